@@ -1,0 +1,57 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** What each folder may import: the arrows of docs/architecture.md. */
+const STAGES = ['machine', 'dialect', 'compile', 'instrument', 'symbols', 'process', 'layout'];
+const MAY_IMPORT = {
+  machine: [],
+  dialect: ['machine'],
+  compile: ['machine', 'dialect'],
+  instrument: ['machine'],
+  symbols: [],
+  process: ['machine', 'instrument', 'symbols'],
+  layout: ['machine', 'dialect', 'compile'],
+  report: STAGES,
+  node: [...STAGES, 'report'],
+  cli: [...STAGES, 'report', 'node'],
+  playground: [...STAGES, 'report'],
+};
+const TOUCH_THE_SYSTEM = ['node', 'cli'];
+
+function layer([folder, allowed]) {
+  const forbidden = Object.keys(MAY_IMPORT).filter((other) => other !== folder && !allowed.includes(other));
+  const portable = !TOUCH_THE_SYSTEM.includes(folder);
+  const patterns = [{ regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: 'Imports point one way.' }];
+  if (portable) patterns.push({ regex: '^node:', message: 'Only host/node and host/cli may use Node.' });
+  const unavailable = [
+    ...(portable ? ['process', 'Buffer'] : []),
+    ...(folder === 'playground' ? [] : ['document', 'window']),
+  ];
+  return {
+    files: [`host/${folder}/**`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns }],
+      'no-restricted-globals': ['error', ...unavailable],
+    },
+  };
+}
+
+/** AssemblyScript allows decorators where TypeScript's parser does not; blanks keep the columns. */
+const withoutDecorators = {
+  preprocess: (text) => [text.replace(/^\s*@\w+(\(.*\))?/gm, (found) => found.replace(/\S/g, ' '))],
+  postprocess: (messages) => messages.flat(),
+};
+
+export default typescript.config(
+  { ignores: ['dist', 'build'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { files: ['**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ['**/*.ts'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  { files: ['assembly/**/*.ts'], processor: withoutDecorators },
+  Object.entries(MAY_IMPORT).map(layer),
+);

@@ -1,0 +1,22 @@
+import type { Arch, Os, SplitWidth } from './machine/target.js';
+
+/** The custom section in which `compile` leaves its record, as JSON. Other toolchains' modules lack it. */
+export const BUILD_SECTION = 'unalign.build';
+export const BUILD_FORMAT = 1;
+
+/** The stack fills the bottom of memory, so that an overflow leaves the address space. */
+export const STACK_SIZE = 8 << 20;
+export const NULL_PAGE_SIZE = 4096;
+
+export interface BuildRecord {
+  format: number;
+  arch: Arch;
+  os: Os;
+  split?: SplitWidth;
+  placement: 'boundary' | 'worst';
+  /** The user's own source files and headers, as DWARF names them. */
+  files: string[];
+  /** Where the user's functions lie, as offsets into the code section's contents. The rest is library code. */
+  ownCode: [start: number, end: number];
+  globals: [name: string, address: number, size: number][];
+}

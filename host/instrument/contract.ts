@@ -1,0 +1,68 @@
+import type { Arch, SplitWidth } from '../machine/target.js';
+
+export interface InstrumentOptions {
+  /** `none` adds no alignment check and splits nothing. */
+  arch: Arch;
+  /** Caps every hint of the module: `+uN` for a prebuilt one. `compile` lowers its own hints. */
+  split?: SplitWidth;
+  /**
+   * Code in which the hints already tell doubles from 64-bit integers (`BuildRecord.ownCode`). Elsewhere
+   * the opcode has to.
+   */
+  ownCode?: [start: number, end: number];
+  /** False promises that `Hook.Access` never returns, which makes for faster checks. */
+  resumable: boolean;
+  /** `-z`: call `Hook.NullAccess` before any access to the first `NULL_PAGE_SIZE` bytes. */
+  trapNull: boolean;
+  /** Names of functions whose direct calls are followed by `Hook.Returned`. */
+  watch?: string[];
+  /** Caps the memory's maximum, in 64 KiB pages. */
+  maxPages?: number;
+  /** False keeps a check at every access: the reference that check elimination is tested against. */
+  eliminate?: boolean;
+}
+
+/** The exported table that the host fills once the guest, and so its memory, exists. */
+export const HOOK_TABLE = 'unalign.hooks';
+/** The exported `__stack_pointer`, if the module has one. */
+export const STACK_POINTER = 'unalign.sp';
+
+export enum Hook {
+  /**
+   * `(site: i32, shape: i32, address: i32, value: i64) -> i64`, called in place of one misaligned machine
+   * access. It performs the access, or never returns. Values are raw bits, zero-extended.
+   */
+  Access,
+  /** `(site: i32, address: i32)`. Never returns. */
+  NullAccess,
+  /** `(callOffset: i32, watchIndex: i32, arg0: i32, arg1: i32, arg2: i32, result: i32)`; 0 where absent. */
+  Returned,
+}
+
+/** One load or store of the original module. */
+export interface AccessSite {
+  /** Of the instruction, in the contents of the original code section, as DWARF counts. */
+  offset: number;
+  functionIndex: number;
+  access: 'load' | 'store';
+  /** Bytes that the WebAssembly instruction moves. */
+  width: number;
+  /** Bytes that one machine instruction moves, and so the alignment it needs; under `width` if split. */
+  size: number;
+  /** Why there are pieces: a low hint, or a machine with no instruction that wide. */
+  splitBy?: 'hint' | 'machine';
+  kind: 'integer' | 'float' | 'semaphore';
+}
+
+/** What leads from an instrumented module back to the original. It travels in a custom section. */
+export interface ModuleMap {
+  siteCount: number;
+  site(index: number): AccessSite;
+  /**
+   * Turns an engine's stack frame (`wasm-function[index]:0xoffset`) at a call or a trap into an offset like
+   * `AccessSite.offset`. Undefined for code that was added.
+   */
+  originalOffset(functionIndex: number, moduleOffset: number): number | undefined;
+  /** Bytes that the function's prologue takes from the stack pointer; undefined if that varies. */
+  frameSize(functionIndex: number): number | undefined;
+}
