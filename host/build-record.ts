@@ -8,14 +8,15 @@ export const BUILD_FORMAT = 1;
 export const STACK_SIZE = 8 << 20;
 export const NULL_PAGE_SIZE = 4096;
 
+/** Line tables name the library's headers by this prefix, wherever they really are. */
+export const TOOLCHAIN_PREFIX = '/.unalign';
+
 export interface BuildRecord {
   format: number;
   arch: Arch;
   os: Os;
   split?: SplitWidth;
   placement: 'boundary' | 'worst';
-  /** The user's own source files and headers, as DWARF names them. */
-  files: string[];
   /** Where the user's functions lie, as offsets into the code section's contents. The rest is library code. */
   ownCode: [start: number, end: number];
   globals: [name: string, address: number, size: number][];

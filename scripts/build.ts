@@ -1,5 +1,9 @@
 // npm run build [STEP...]: everything that is generated, in order. build/ feeds the sources; dist/ ships.
-const STEPS: Record<string, () => Promise<unknown>> = {};
+import { embedGuest } from './embed-guest.js';
+
+const STEPS: Record<string, () => Promise<unknown>> = {
+  guest: embedGuest,
+};
 
 const wanted = process.argv.slice(2);
 for (const [name, step] of Object.entries(STEPS)) {

@@ -16,6 +16,12 @@ export interface InstrumentOptions {
   trapNull: boolean;
   /** Names of functions whose direct calls are followed by `Hook.Returned`. */
   watch?: string[];
+  /**
+   * Picks calls, direct or indirect, by original offset. While a picked call runs, the `CALLER` global holds
+   * its offset; when it returns, the global gets its earlier value back. That tells a fault or an allocation
+   * in library code which line of the user's it serves, without the price of a stack trace.
+   */
+  markCall?: (offset: number) => boolean;
   /** Caps the memory's maximum, in 64 KiB pages. */
   maxPages?: number;
   /** False keeps a check at every access: the reference that check elimination is tested against. */
@@ -26,6 +32,8 @@ export interface InstrumentOptions {
 export const HOOK_TABLE = 'unalign.hooks';
 /** The exported `__stack_pointer`, if the module has one. */
 export const STACK_POINTER = 'unalign.sp';
+/** The exported i32 global of `markCall`, 0 at first. */
+export const CALLER = 'unalign.caller';
 
 export enum Hook {
   /**

@@ -1,0 +1,31 @@
+import { GUEST_FILES } from '../../build/guest-files.js';
+import type { Arch, Os } from '../machine/target.js';
+import { SIGNAL_TEXT, signalNames } from '../signal-numbers.js';
+import type { BuildSettings } from './settings.js';
+
+// No byte-order macro follows the machine: programs are little-endian, and Clang's own say so.
+const ARCH_MACROS: Record<Arch, string[]> = {
+  'pa-risc': ['__hppa', '__hppa__', '_PA_RISC1_1'],
+  'pa-risc-2.0': ['__hppa', '__hppa__', '_PA_RISC2_0'],
+  ia64: ['__ia64', '__ia64__'],
+  none: [],
+};
+const OS_MACROS: Record<Os, string[]> = {
+  hpux: ['__hpux', '__hpux__'],
+  linux: ['__linux', '__linux__'],
+};
+const ALWAYS = ['__unalign__', '__unix', '__unix__', '_WASI_EMULATED_SIGNAL'];
+const EMULATED = ['MMAN', 'PROCESS_CLOCKS', 'GETPID'].map((part) => `_WASI_EMULATED_${part}`);
+
+export function targetMacros({ arch, os }: BuildSettings): string[] {
+  return [...ARCH_MACROS[arch], ...OS_MACROS[os], ...ALWAYS, ...EMULATED];
+}
+
+/** Our additions to the C library, by path in the work folder. */
+export function guestFiles(settings: BuildSettings): Record<string, string> {
+  const names = signalNames(settings).slice(1);
+  const texts = names.map((name) => `"${SIGNAL_TEXT[name] ?? name}"`);
+  const numbers = names.map((name, index) => `#define ${name} ${index + 1}\n`).join('');
+  const header = `${numbers}#define NSIG ${names.length + 1}\n#define __SIGNAL_TEXTS ${texts.join(', ')}\n`;
+  return { ...GUEST_FILES, 'include/bits/signal.h': header };
+}

@@ -1,0 +1,12 @@
+/* Linux's control of unaligned accesses. Any other request fails. */
+#ifndef _SYS_PRCTL_H
+#define _SYS_PRCTL_H
+#define PR_GET_UNALIGN 5
+#define PR_SET_UNALIGN 6
+#define PR_UNALIGN_NOPRINT 1
+#define PR_UNALIGN_SIGBUS 2
+#ifdef __cplusplus
+extern "C"
+#endif
+int prctl(int, ...);
+#endif

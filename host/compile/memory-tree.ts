@@ -1,0 +1,27 @@
+import { encodeText } from '../text.js';
+import type { Contents, SourceTree } from './toolchain.js';
+
+function normalize(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split('/')) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '' && part !== '.') parts.push(part);
+  }
+  return (path.startsWith('/') ? '/' : '') + parts.join('/');
+}
+
+/** Files held in memory, by path. What is not among them is looked for in `fallback`. */
+export function memoryTree(files: Record<string, Contents>, fallback?: SourceTree): SourceTree {
+  const entries = new Map<string, Uint8Array | undefined>([['', undefined]]);
+  for (const [name, contents] of Object.entries(files)) {
+    const path = normalize(name);
+    entries.set(path, typeof contents === 'string' ? encodeText(contents) : contents);
+    for (const slash of path.matchAll(/\//g)) entries.set(path.slice(0, slash.index || 1), undefined);
+  }
+  return {
+    find(path) {
+      const identity = normalize(path);
+      return entries.has(identity) ? { identity, bytes: entries.get(identity) } : fallback?.find(path);
+    },
+  };
+}

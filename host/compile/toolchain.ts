@@ -1,0 +1,25 @@
+import type { ToolResult } from '../dialect/frontend.js';
+
+export type Contents = string | Uint8Array;
+
+/** The user's files, as the compiler sees them. Relative paths are passed on as they are. */
+export interface SourceTree {
+  /** `identity` is the same for every path to one file. A folder has no `bytes`. */
+  find(path: string): { identity: string; bytes?: Uint8Array } | undefined;
+}
+
+export interface ToolRun extends ToolResult {
+  /** Every path of the user's that the tool asked for, found or not. */
+  lookups: string[];
+  /** Files that the tool wrote in the work folder, by name. */
+  outputs: Map<string, Uint8Array>;
+}
+
+/** Clang and its linker. Every use of them goes through here, whether they are WebAssembly or installed. */
+export interface Toolchain {
+  /** The folder that holds the C and C++ libraries' `include` and `lib`. */
+  sysroot: string;
+  /** The folder in which a tool finds its `inputs`. */
+  work: string;
+  run(tool: 'clang' | 'wasm-ld', args: string[], inputs: Record<string, Contents>, tree: SourceTree): ToolRun;
+}

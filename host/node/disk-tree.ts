@@ -1,0 +1,39 @@
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import type { SourceTree } from '../compile/toolchain.js';
+import { UnalignError } from '../errors.js';
+
+const MAX_SOURCE_BYTES = 16 << 20;
+
+/** The system's words for a failed call, without Node's code and path around them. */
+export function causeOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** The real files. Each is read once, so that a build and its cache key see the same bytes. */
+export function diskTree(): SourceTree {
+  const seen = new Map<string, ReturnType<SourceTree['find']>>();
+  return {
+    find(path) {
+      if (!seen.has(path)) seen.set(path, read(path));
+      return seen.get(path);
+    },
+  };
+}
+
+function read(path: string): ReturnType<SourceTree['find']> {
+  try {
+    const status = statSync(path, { bigint: true, throwIfNoEntry: false });
+    if (!status) return undefined;
+    const identity = `${status.dev}:${status.ino}`;
+    if (status.isDirectory()) return { identity };
+    if (!status.isFile()) return undefined;
+    if (status.size > MAX_SOURCE_BYTES)
+      throw new Error(`a source file may have ${MAX_SOURCE_BYTES >> 20} MB`);
+    return { identity, bytes: readFileSync(path) };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw new UnalignError(`cannot read ${path}: ${causeOf(error)}`);
+  }
+}

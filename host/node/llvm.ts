@@ -1,0 +1,28 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type { Toolchain } from '../compile/toolchain.js';
+import { LLVM_MODULE, LLVM_RESOURCES, wasmToolchain } from '../compile/wasm-toolchain.js';
+
+/** Where `@yowasp/clang` keeps a file. */
+export function llvmFile(name: string): string {
+  return join(dirname(createRequire(import.meta.url).resolve('@yowasp/clang')), name);
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+let toolchain: Promise<Toolchain> | undefined;
+
+export function llvmModule(): Promise<WebAssembly.Module> {
+  return (compiled ??= readFile(llvmFile(LLVM_MODULE)).then((bytes) => WebAssembly.compile(bytes)));
+}
+
+export async function llvmResources(): Promise<ArrayBuffer> {
+  return (await readFile(llvmFile(LLVM_RESOURCES))).buffer;
+}
+
+/** The built-in Clang, loaded once. Threads pass one `llvm` around, and so share its machine code. */
+export function loadToolchain(llvm?: WebAssembly.Module): Promise<Toolchain> {
+  return (toolchain ??= Promise.all([llvm ?? llvmModule(), llvmResources()]).then((parts) =>
+    wasmToolchain(...parts),
+  ));
+}
