@@ -1,0 +1,96 @@
+import { widestAccess } from '../machine/rules.js';
+import type { AccessSite, InstrumentOptions } from './contract.js';
+import type { Instruction } from './decode.js';
+import { Op, Type } from './opcodes.js';
+
+/** What a memory instruction does, whatever its hint. */
+export interface Form {
+  op: number;
+  access: 'load' | 'store';
+  type: Type;
+  /** Bytes moved. */
+  width: number;
+  signed?: boolean;
+  atomic?: boolean;
+  /** Of a read-modify-write: the `i64` instruction that makes the new value, or the kind of exchange. */
+  update?: Op | 'exchange' | 'compare';
+  /** How a vector instruction that moves less than a vector places the bits; a number is a widening opcode. */
+  vector?: 'splat' | 'zero' | 'lane' | number;
+}
+
+/** How one instruction's access is performed on the target. */
+export interface Access extends Pick<AccessSite, 'size' | 'splitBy' | 'kind'> {
+  form: Form;
+  /** The alignment to check for; 1 if any address will do. */
+  needs: number;
+}
+
+export const FORMS = new Map<number, Form>();
+
+function define(first: number, forms: Omit<Form, 'op'>[]): void {
+  forms.forEach((form, index) => FORMS.set(first + index, { op: first + index, ...form }));
+}
+
+const i32 = (width: number): Pick<Form, 'type' | 'width'> => ({ type: Type.I32, width });
+const i64 = (width: number): Pick<Form, 'type' | 'width'> => ({ type: Type.I64, width });
+const WHOLE = [i32(4), i64(8), { type: Type.F32, width: 4 }, { type: Type.F64, width: 8 }];
+const NARROW = [i32(1), i32(2), i64(1), i64(2), i64(4)];
+const ATOMIC = [i32(4), i64(8), ...NARROW].map((form) => ({ ...form, atomic: true }));
+const UPDATES = [Op.I64Add, Op.I64Sub, Op.I64And, Op.I64Or, Op.I64Xor, 'exchange', 'compare'] as const;
+const WIDENING_OPS = [0xfd087, 0xfd089, 0xfd0a7, 0xfd0a9, 0xfd0c7, 0xfd0c9];
+
+type Operand = Omit<Form, 'op' | 'access'>;
+const load = (form: Operand): Omit<Form, 'op'> => ({ ...form, access: 'load' });
+const store = (form: Operand): Omit<Form, 'op'> => ({ ...form, access: 'store' });
+const vectors = (vector: Form['vector'], ...widths: number[]): Operand[] =>
+  widths.map((width) => ({ type: Type.V128, width, vector }));
+
+define(0x28, [...WHOLE, ...NARROW.flatMap((form) => [{ ...form, signed: true }, form])].map(load));
+define(0x36, [...WHOLE, ...NARROW].map(store));
+define(0xfd000, vectors(undefined, 16).map(load));
+define(0xfd001, WIDENING_OPS.flatMap((op) => vectors(op, 8)).map(load));
+define(0xfd007, vectors('splat', 1, 2, 4, 8).map(load));
+define(0xfd00b, vectors(undefined, 16).map(store));
+define(0xfd054, vectors('lane', 1, 2, 4, 8).map(load));
+define(0xfd058, vectors('lane', 1, 2, 4, 8).map(store));
+define(0xfd05c, vectors('zero', 4, 8).map(load));
+define(0xfe010, ATOMIC.map(load));
+define(0xfe017, ATOMIC.map(store));
+define(0xfe01e, UPDATES.flatMap((update) => ATOMIC.map((form) => ({ ...form, update }))).map(load));
+
+function plan(form: Form, hint: number, ownCode: boolean, { arch, split }: InstrumentOptions): Access {
+  const { type, width } = form;
+  const isFloat = type === Type.F32 || type === Type.F64;
+  const kind = form.update !== undefined ? 'semaphore' : isFloat ? 'float' : 'integer';
+  if (arch === 'none') return { form, kind, size: width, needs: 1 };
+  if (kind === 'semaphore') return { form, kind, size: width, needs: width };
+
+  const promised = Math.min(hint, split ?? hint);
+  const widest = Math.min(widestAccess(arch, kind), 8);
+  // The compiler has lowered the hints of true integers that the machine cannot move at once.
+  if (ownCode && type === Type.I64 && !form.atomic && promised > widest) {
+    return { form, kind: 'float', size: 8, needs: 8 };
+  }
+  const size = Math.min(promised, widest);
+  if (size === width) return { form, kind, size, needs: size };
+  // Pieces of a floating-point value pass through integer registers.
+  return { form, kind: 'integer', size, needs: size, splitBy: size < widest ? 'hint' : 'machine' };
+}
+
+/** Gives the access of an instruction, if it has one. Like accesses are the same object. */
+export type Planner = (instruction: Instruction) => Access | undefined;
+
+export function createPlanner(options: InstrumentOptions, codeStart: number): Planner {
+  const [ownStart, ownEnd] = (options.ownCode ?? [0, 0]).map((offset) => codeStart + offset);
+  const plans = new Map<number, Access | undefined>();
+  return ({ op, hint, start }) => {
+    if (hint === 0) return undefined;
+    const ownCode = start >= ownStart && start < ownEnd;
+    const key = (op << 6) | (hint << 1) | (ownCode ? 1 : 0);
+    if (!plans.has(key)) {
+      const form = FORMS.get(op);
+      plans.set(key, form && plan(form, hint, ownCode, options));
+    }
+    return plans.get(key);
+  };
+}

@@ -1,0 +1,103 @@
+import { UnalignError } from '../errors.js';
+import { HOOK_TABLE, STACK_POINTER } from './contract.js';
+import { HOOK_SIGNATURES } from './helpers.js';
+import { MAP_SECTION } from './module-map.js';
+import { External, HEADER, Section, type Module } from './module.js';
+import { Type } from './opcodes.js';
+import { Reader } from './reader.js';
+import type { Context } from './rewrite.js';
+import { Writer } from './writer.js';
+
+/** What is known of a rewritten function. */
+export interface Rewritten {
+  /** Offsets in its body of branches that are rarely taken. */
+  unlikely: number[];
+  frameSize: number | undefined;
+}
+
+/** Debugging data and annotations that refer to the old offsets. */
+const STALE_SECTIONS = /^(\.debug_|metadata\.code\.|reloc\.|linking$|sourceMappingURL$|external_debug_info$)/;
+
+/** A section's entries, followed by more. */
+function extended(module: Module, id: Section, entries: Writer[]): Uint8Array {
+  const original = module.sections.get(id);
+  const reader = original
+    ? new Reader(module.bytes, original.at, original.end)
+    : new Reader(Uint8Array.of(0));
+  const out = new Writer().u32(reader.u32() + entries.length).bytes(reader.rest());
+  for (const entry of entries) out.bytes(entry.written);
+  return out.written;
+}
+
+function memorySection({ module, options: { maxPages } }: Context): Uint8Array | undefined {
+  if (!module.memory || maxPages === undefined) return module.sections.get(Section.Memory)?.rest();
+  const { initial, maximum = 0x10000 } = module.memory;
+  if (initial > maxPages) {
+    throw new UnalignError(
+      `the program needs ${initial * 64} KiB of memory to start, over the limit of ${maxPages * 64} KiB`,
+    );
+  }
+  return new Writer().bytes([1, 1]).u32(initial).u32(Math.min(maximum, maxPages)).written;
+}
+
+function branchHints({ importedFunctions }: Module, functions: Rewritten[]): Uint8Array {
+  const out = new Writer().u32(functions.filter(({ unlikely }) => unlikely.length > 0).length);
+  functions.forEach(({ unlikely }, index) => {
+    if (unlikely.length > 0) out.u32(importedFunctions + index).u32(unlikely.length);
+    for (const offset of unlikely) out.u32(offset).u32(1).byte(0);
+  });
+  return out.written;
+}
+
+/** Puts the rewritten code, the helpers and the map together with the rest of the module. */
+export function assemble(
+  context: Context,
+  functions: Rewritten[],
+  stackPointer?: number,
+): Uint8Array<ArrayBuffer> {
+  const { module, helpers, map, code } = context;
+  const out = new Writer().bytes(HEADER);
+  const write = (id: Section, contents = module.sections.get(id)?.rest()): void => {
+    if (contents) out.byte(id).sized(contents);
+  };
+  const append = (id: Section, entries: Writer[]): void => write(id, extended(module, id, entries));
+  const writeCustom = (name: string, contents: Uint8Array): void =>
+    write(Section.Custom, new Writer().name(name).bytes(contents).written);
+
+  const hookCount = Object.keys(HOOK_SIGNATURES).length;
+  const exports = [new Writer().name(HOOK_TABLE).byte(External.Table).u32(module.tableCount)];
+  if (stackPointer !== undefined)
+    exports.push(new Writer().name(STACK_POINTER).byte(External.Global).u32(stackPointer));
+  const types = helpers.types.map(({ params, results }) =>
+    new Writer().byte(Type.Function).sized(params).sized(results),
+  );
+  const helperTypes = helpers.functions.map(({ type }) => new Writer().u32(type));
+
+  append(Section.Type, types);
+  write(Section.Import);
+  append(Section.Function, helperTypes);
+  append(Section.Table, [new Writer().bytes([Type.FuncRef, 1, hookCount, hookCount])]);
+  write(Section.Memory, memorySection(context));
+  write(Section.Tag);
+  write(Section.Global);
+  append(Section.Export, exports);
+  write(Section.Start);
+  write(Section.Element);
+  write(Section.DataCount);
+  writeCustom('metadata.code.branch_hint', branchHints(module, functions));
+  for (const { body } of helpers.functions) code.sized(body);
+  write(
+    Section.Code,
+    new Writer().u32(functions.length + helpers.functions.length).bytes(code.written).written,
+  );
+  const codeStart = out.length - code.length;
+  write(Section.Data);
+  for (const { name, contents } of module.customSections) {
+    if (!STALE_SECTIONS.test(name)) writeCustom(name, contents);
+  }
+  const frameSizes = module.functions.map((_, index) =>
+    index < module.importedFunctions ? 0 : functions[index - module.importedFunctions].frameSize,
+  );
+  writeCustom(MAP_SECTION, map.encode(codeStart, frameSizes));
+  return out.written.slice();
+}

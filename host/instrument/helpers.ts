@@ -1,0 +1,209 @@
+// The functions that are appended to a module. Only they call the hooks.
+import { NULL_PAGE_SIZE } from '../build-record.js';
+import { shapeCode } from '../machine/shape.js';
+import type { Access, Form } from './access.js';
+import { Hook, type InstrumentOptions } from './contract.js';
+import { signatureOf, type Module, type Signature } from './module.js';
+import { Op, Type } from './opcodes.js';
+import { gather, keepLow, loadBits, moveInPieces, piecesOf, pushBits, storeBits } from './pieces.js';
+import { Writer } from './writer.js';
+
+const { I32, I64 } = { I32: Type.I32, I64: Type.I64 };
+
+export const HOOK_SIGNATURES: Record<Hook, Signature> = {
+  [Hook.Access]: { params: [I32, I32, I32, I64], results: [I64] },
+  [Hook.NullAccess]: { params: [I32, I32], results: [] },
+  [Hook.Returned]: { params: [I32, I32, I32, I32, I32, I32], results: [] },
+};
+
+/** The operands that follow the address. */
+export function operandsOf({ access, type, update, vector }: Form): Type[] {
+  if (update === 'compare') return [type, type];
+  return access === 'store' || update !== undefined || vector === 'lane' ? [type] : [];
+}
+
+/** The locals of an access helper. The address and the operands come first. */
+const ADDRESS = 0;
+const OPERAND = 1;
+
+export class Helpers {
+  /** The added types and functions, in the order of their indexes. */
+  readonly types: Signature[] = [];
+  readonly functions: { type: number; body: Uint8Array }[] = [];
+  private readonly typeIndexes = new Map<string, number>();
+  private readonly functionIndexes = new Map<string, number>();
+
+  constructor(
+    private readonly module: Module,
+    private readonly options: InstrumentOptions,
+  ) {}
+
+  /**
+   * `(address, operands..., offset, site) -> result` does all that an access needs, at any address. Inline
+   * code is only a short cut for it.
+   */
+  access(access: Access, lane: number): number {
+    const { form, size, kind, splitBy } = access;
+    return this.once(`${form.op} ${size} ${kind} ${splitBy} ${lane}`, (out) => {
+      const params = [I32, ...operandsOf(form), I32, I32];
+      const [offset, site] = [params.length - 2, params.length - 1];
+      out.bytes([1, 1, I64]);
+      this.addOffset(out, offset);
+      if (this.options.trapNull) this.checkNull(out, ADDRESS, site);
+      if (form.update === undefined) this.move(out, access, lane, site);
+      else this.update(out, access, site, params.length);
+      return { params, results: form.access === 'load' ? [form.type] : [] };
+    });
+  }
+
+  /** `(address, offset, site)` reports an access to the null page. */
+  nullAccess(): number {
+    return this.once('null', (out) => {
+      out.byte(0).get(2).get(0).get(1).op(Op.I32Add);
+      this.callHook(out, Hook.NullAccess);
+      return { params: [I32, I32, I32], results: [] };
+    });
+  }
+
+  /** `(target, source, count, site)` checks for null, then runs a bulk instruction. A copy loads at `site + 1`. */
+  bulk(op: Op, instruction: Uint8Array): number {
+    return this.once(`bulk ${instruction}`, (out) => {
+      const [target, source, count, site, loadSite] = [0, 1, 2, 3, 4];
+      out.bytes([1, 1, I32]).get(count).op(Op.If, Type.Void);
+      if (op === Op.MemoryCopy) {
+        out.get(site).constant(1).op(Op.I32Add).op(Op.LocalSet, loadSite);
+        this.checkNull(out, source, loadSite);
+      }
+      this.checkNull(out, target, site);
+      out.op(Op.End).get(target).get(source).get(count).bytes(instruction);
+      return { params: [I32, I32, I32, I32], results: [] };
+    });
+  }
+
+  /** `(arguments..., callOffset) -> results` calls a watched function, then `Hook.Returned`. */
+  watched(callee: number, watchIndex: number): number {
+    return this.once(`watch ${callee}`, (out) => {
+      const { params, results } = signatureOf(this.module, callee);
+      const [callOffset, result] = [params.length, params.length + 1];
+      out.bytes([1, 1, I32]);
+      params.forEach((_, param) => out.get(param));
+      out.op(Op.Call, callee);
+      if (results.length === 1 && results[0] === I32) out.op(Op.LocalTee, result);
+      out.get(callOffset).constant(watchIndex);
+      for (const param of [0, 1, 2]) {
+        if (params[param] === I32) out.get(param);
+        else out.constant(0);
+      }
+      this.callHook(out.get(result), Hook.Returned);
+      return { params: [...params, I32], results };
+    });
+  }
+
+  private once(key: string, write: (out: Writer) => Signature): number {
+    let index = this.functionIndexes.get(key);
+    if (index === undefined) {
+      const out = new Writer();
+      const type = this.typeIndex(write(out));
+      index = this.module.functions.length + this.functions.push({ type, body: out.op(Op.End).written }) - 1;
+      this.functionIndexes.set(key, index);
+    }
+    return index;
+  }
+
+  private typeIndex(signature: Signature): number {
+    const key = `${signature.params} ${signature.results}`;
+    if (!this.typeIndexes.has(key)) {
+      this.typeIndexes.set(key, this.module.types.length + this.types.push(signature) - 1);
+    }
+    return this.typeIndexes.get(key)!;
+  }
+
+  private callHook(out: Writer, hook: Hook): void {
+    out.constant(hook).op(Op.CallIndirect, this.typeIndex(HOOK_SIGNATURES[hook])).u32(this.module.tableCount);
+  }
+
+  /** A sum that wraps is out of range: a load that is sure to trap says so. */
+  private addOffset(out: Writer, offset: number): void {
+    out.get(ADDRESS).get(offset).op(Op.I32Add).op(Op.LocalTee, ADDRESS);
+    out.get(offset).op(Op.I32LtU).op(Op.If, Type.Void).constant(-1);
+    loadBits(out, 8, 0);
+    out.op(Op.Unreachable).op(Op.End);
+  }
+
+  private checkNull(out: Writer, address: number, site: number): void {
+    out.get(address).constant(NULL_PAGE_SIZE).op(Op.I32LtU).op(Op.If, Type.Void);
+    this.callHook(out.get(site).get(address), Hook.NullAccess);
+    out.op(Op.Unreachable).op(Op.End);
+  }
+
+  private ifMisaligned(out: Writer, { needs }: Access, result: Type): void {
+    out.get(ADDRESS).constant(needs - 1);
+    out.op(Op.I32And).op(Op.If, result);
+  }
+
+  /** Passes the piece from byte `at` on to `Hook.Access`, and leaves what that returns. */
+  private hookPiece(
+    out: Writer,
+    { form, needs: size, kind }: Access,
+    lane: number,
+    site: number,
+    at: number,
+  ): void {
+    out.get(site).constant(shapeCode({ access: form.access, size, kind }));
+    out.get(ADDRESS).constant(at).op(Op.I32Add);
+    if (form.access === 'store') {
+      pushBits(out, form, { local: OPERAND, lane }, at);
+      keepLow(out, size);
+    } else {
+      out.op(Op.I64Const).i32(0);
+    }
+    this.callHook(out, Hook.Access);
+  }
+
+  private move(out: Writer, access: Access, lane: number, site: number): void {
+    const { form, size, needs } = access;
+    const operand = { local: OPERAND, lane };
+    if (needs > 1) {
+      this.ifMisaligned(out, access, form.access === 'load' ? form.type : Type.Void);
+      const hookPiece = (at: number): void => this.hookPiece(out, access, lane, site, at);
+      if (form.access === 'load') gather(out, form, size, operand, hookPiece);
+      for (const at of form.access === 'store' ? piecesOf(form.width, size) : []) {
+        hookPiece(at);
+        out.op(Op.Drop);
+      }
+      out.op(Op.Else);
+    }
+    moveInPieces(out, form, access.splitBy === 'hint' ? size : Math.min(form.width, 8), ADDRESS, 0, operand);
+    if (needs > 1) out.op(Op.End);
+  }
+
+  /** A read-modify-write in plain instructions, which is enough because guests have one thread. */
+  private update(out: Writer, access: Access, site: number, old: number): void {
+    const { form, needs } = access;
+    const pushOperand = (local: number): void => pushBits(out, form, { local, lane: 0 }, 0);
+    if (needs > 1) {
+      this.ifMisaligned(out, access, I64);
+      this.hookPiece(out, access, 0, site, 0);
+      out.op(Op.Else);
+    }
+    loadBits(out.get(ADDRESS), form.width, 0);
+    if (needs > 1) out.op(Op.End);
+    out.op(Op.LocalSet, old).get(ADDRESS);
+    if (form.update === 'compare') {
+      pushOperand(OPERAND + 1);
+      out.get(old).get(old);
+      pushOperand(OPERAND);
+      keepLow(out, form.width);
+      out.op(Op.I64Eq).op(Op.Select);
+    } else if (form.update === 'exchange') {
+      pushOperand(OPERAND);
+    } else {
+      out.get(old);
+      pushOperand(OPERAND);
+      out.op(form.update!);
+    }
+    storeBits(out, form.width, 0);
+    out.get(old);
+    if (form.type === I32) out.op(Op.I32WrapI64);
+  }
+}
