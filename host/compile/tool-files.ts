@@ -1,48 +1,25 @@
-import { Fd, File, OpenFile, wasi } from '@bjorn3/browser_wasi_shim';
+import { ConsoleStdout, Fd, File, OpenFile, wasi } from '@bjorn3/browser_wasi_shim';
+import { concatBytes } from '../text.js';
 import type { SourceTree } from './toolchain.js';
 
-/** An output that grows by doubling. The library's own files copy all they hold at every write. */
-export class OutputFile extends Fd {
-  private buffer = new Uint8Array(1 << 16);
-  private length = 0;
-  private position = 0;
+/** Collects a stream. The library's own files copy all they hold at every write. */
+export class Output extends ConsoleStdout {
+  constructor(private readonly chunks: Uint8Array[] = []) {
+    super((chunk) => chunks.push(chunk));
+  }
 
   get bytes(): Uint8Array {
-    return this.buffer.slice(0, this.length);
+    return concatBytes(this.chunks);
   }
 
-  override fd_write(data: Uint8Array): ReturnType<Fd['fd_write']> {
-    const end = this.position + data.length;
-    if (end > this.buffer.length) {
-      const larger = new Uint8Array(end * 2);
-      larger.set(this.buffer);
-      this.buffer = larger;
-    }
-    this.buffer.set(data, this.position);
-    this.position = end;
-    this.length = Math.max(this.length, end);
-    return { ret: wasi.ERRNO_SUCCESS, nwritten: data.length };
-  }
-
-  override fd_seek(offset: bigint, whence: number): ReturnType<Fd['fd_seek']> {
-    const origin = { [wasi.WHENCE_CUR]: this.position, [wasi.WHENCE_END]: this.length }[whence] ?? 0;
-    this.position = origin + Number(offset);
-    return { ret: wasi.ERRNO_SUCCESS, offset: BigInt(this.position) };
-  }
-
-  override fd_fdstat_get(): ReturnType<Fd['fd_fdstat_get']> {
-    return { ret: wasi.ERRNO_SUCCESS, fdstat: new wasi.Fdstat(wasi.FILETYPE_REGULAR_FILE, 0) };
-  }
-
-  override fd_filestat_get(): ReturnType<Fd['fd_filestat_get']> {
-    const filestat = new wasi.Filestat(0n, wasi.FILETYPE_REGULAR_FILE, BigInt(this.length));
-    return { ret: wasi.ERRNO_SUCCESS, filestat };
+  /** Not a terminal, or LLVM would not buffer. */
+  override fd_fdstat_get(): ReturnType<ConsoleStdout['fd_fdstat_get']> {
+    return { ret: wasi.ERRNO_SUCCESS, fdstat: new wasi.Fdstat(wasi.FILETYPE_UNKNOWN, 0) };
   }
 }
 
-/** The root folder of a tool: it reads `tree` on demand, and what it creates stays in memory. */
+/** The root folder of a tool: it reads `tree` on demand, and can write nothing. */
 export class ToolRoot extends Fd {
-  readonly created = new Map<string, OutputFile>();
   private readonly inodes = new Map<string, bigint>();
 
   constructor(private readonly tree: SourceTree) {
@@ -66,11 +43,7 @@ export class ToolRoot extends Fd {
   }
 
   override path_open(_flags: number, path: string, openFlags: number): ReturnType<Fd['path_open']> {
-    if (openFlags & wasi.OFLAGS_CREAT) {
-      const output = new OutputFile();
-      this.created.set(`/${path}`, output);
-      return { ret: wasi.ERRNO_SUCCESS, fd_obj: output };
-    }
+    if (openFlags & wasi.OFLAGS_CREAT) return { ret: wasi.ERRNO_ROFS, fd_obj: null };
     const entry = this.find(path);
     if (!entry?.bytes) return { ret: entry ? wasi.ERRNO_ISDIR : wasi.ERRNO_NOENT, fd_obj: null };
     const file = Object.assign(new File([], { readonly: true }), { data: entry.bytes, ino: entry.inode });

@@ -11,11 +11,9 @@ export interface SourceTree {
 export interface ToolRun extends ToolResult {
   /** Every path of the user's that the tool asked for, found or not. */
   lookups: string[];
-  /** Files that the tool wrote in the work folder, by name. */
-  outputs: Map<string, Uint8Array>;
 }
 
-/** Clang and its linker. Every use of them goes through here, whether they are WebAssembly or installed. */
+/** Clang and its linker, built in or installed. They write only to their standard output. */
 export interface Toolchain {
   /** The folder that holds the C and C++ libraries' `include` and `lib`. */
   sysroot: string;

@@ -5,7 +5,7 @@ import { UnalignError } from '../errors.js';
 import { decodeText } from '../text.js';
 import { createWasi } from '../wasi.js';
 import { memoryTree } from './memory-tree.js';
-import { OutputFile, ToolRoot } from './tool-files.js';
+import { Output, ToolRoot } from './tool-files.js';
 import type { SourceTree, Toolchain } from './toolchain.js';
 
 /** The two files of `@yowasp/clang` that we use, both in its `gen` folder. */
@@ -38,8 +38,11 @@ export function wasmToolchain(llvm: WebAssembly.Module, resources: ArrayBuffer):
       const root = new ToolRoot(
         mount(user, { [SYSROOT]: sysroot, [WORK]: memoryTree(inputs), [CURRENT]: user }),
       );
-      const [stdout, stderr] = [new OutputFile(), new OutputFile()];
-      const placed = tool === 'clang' ? ['-working-directory', CURRENT, '-fno-temp-file'] : [];
+      const [stdout, stderr] = [new Output(), new Output()];
+      const placed =
+        tool === 'clang'
+          ? ['-working-directory', CURRENT, `--sysroot=${SYSROOT}`, `-resource-dir=${SYSROOT}`]
+          : [];
       const descriptors = [new OpenFile(new File([])), stdout, stderr, root];
       const wasi = createWasi(['llvm', tool, ...placed, ...args], [], descriptors);
       const instance = new WebAssembly.Instance(llvm, { wasi_snapshot_preview1: wasi.wasiImport });
@@ -57,7 +60,6 @@ export function wasmToolchain(llvm: WebAssembly.Module, resources: ArrayBuffer):
         stdout: stdout.bytes,
         stderr: decodeText(stderr.bytes).replaceAll(`${CURRENT}/`, ''),
         lookups: [...lookups],
-        outputs: new Map([...root.created].map(([path, file]) => [path.slice(WORK.length + 1), file.bytes])),
       };
     },
   };

@@ -1,0 +1,109 @@
+import { TOOLCHAIN_PREFIX } from '../build-record.js';
+import { needsDialect, translate } from '../dialect/index.js';
+import { UnalignError } from '../errors.js';
+import { decodeText } from '../text.js';
+import { hideCastOperands } from './casts.js';
+import { createFrontend, succeeded, TARGET_ARGS, type UnitFrontend } from './frontend.js';
+import { applyTargetRules, type TargetIr } from './ir/index.js';
+import type { Signature, UnitSymbols } from './ir/linkage.js';
+import type { SourcePlace } from './ir/metadata.js';
+import type { BuildSettings } from './settings.js';
+import type { SourceTree, Toolchain } from './toolchain.js';
+
+/** One source file to compile. Plain data: it is a cache key and crosses threads. */
+export interface UnitJob {
+  path: string;
+  settings: BuildSettings;
+  /** The true types of functions that the file declares wrongly, or not at all. */
+  definitions: [name: string, signature: Signature][];
+}
+
+export interface Unit extends UnitSymbols {
+  path: string;
+  object: Uint8Array;
+  warnings: string;
+  usesLongDouble: boolean;
+  /** Every path that was looked at, found or not. The unit stays valid while they stay as they are. */
+  lookups: string[];
+}
+
+/** Source, HP's dialect, unoptimised IR, the target's rules, an object file. */
+export function compileUnit(job: UnitJob, toolchain: Toolchain, tree: SourceTree): Unit {
+  const { path, settings } = job;
+  const frontend = createFrontend(path, settings, toolchain, tree);
+  checkSource(path, tree);
+
+  const irArgs = emitIrArgs(settings, toolchain);
+  const sourceAt = sourceReader(frontend);
+  const lower = (ir: Uint8Array): TargetIr =>
+    applyTargetRules(decodeText(ir), settings, new Map(job.definitions), sourceAt);
+
+  // Most files need no dialect, and which headers they use is known only after a first attempt.
+  const wantsDialect = (): boolean =>
+    needsDialect(settings.flags.passed.join('\n')) ||
+    [...frontend.lookups].some((file) =>
+      needsDialect(decodeText(tree.find(file)?.bytes ?? new Uint8Array())),
+    );
+  const attempt = wantsDialect() ? undefined : frontend.run(irArgs);
+  const translation = wantsDialect() ? translate(frontend) : undefined;
+  const emitted = succeeded(translation ? frontend.parse(translation.text, irArgs) : attempt!);
+  let ir = lower(emitted.stdout);
+
+  if (settings.arch !== 'none' && ir.underAligned.length > 0) {
+    const edited = hideCastOperands(frontend, translation?.text, ir.underAligned);
+    const again = edited && frontend.parse(edited, irArgs);
+    if (again?.ok) ir = lower(again.stdout);
+  }
+
+  const codeArgs = [...TARGET_ARGS, `-O${settings.flags.optimize}`, '-w', '-c', '-o', '-'];
+  const inputs = { 'unit.ll': ir.text };
+  const code = toolchain.run('clang', [...codeArgs, `${toolchain.work}/unit.ll`], inputs, tree);
+  return {
+    path,
+    object: succeeded(code).stdout,
+    warnings: [...(translation?.warnings ?? []), emitted.stderr.trimEnd()].filter(Boolean).join('\n'),
+    usesLongDouble: ir.text.includes('fp128'),
+    lookups: [...frontend.lookups],
+    ...ir.symbols,
+  };
+}
+
+function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Toolchain): string[] {
+  const internal = [
+    '-disable-llvm-passes',
+    // A signal handler runs on the stack of whatever it interrupts.
+    '-disable-red-zone',
+    // A lifetime marker must name a whole allocation, and a badly placed local is only part of one.
+    ...(placement === 'worst' ? ['-disable-lifetime-markers'] : []),
+  ];
+  return [
+    ...['-S', '-emit-llvm', '-fno-discard-value-names', '-o', '-'],
+    ...internal.flatMap((option) => ['-Xclang', option]),
+    ...(placement === 'worst' ? ['-g', '-fstandalone-debug'] : ['-gline-tables-only']),
+    '-fdebug-compilation-dir=.',
+    ...[sysroot, work].map((folder) => `-fdebug-prefix-map=${folder}=${TOOLCHAIN_PREFIX}`),
+    ...(flags.split ? [`-fmax-type-align=${flags.split}`] : []),
+  ];
+}
+
+function checkSource(path: string, tree: SourceTree): void {
+  const entry = tree.find(path);
+  if (!entry?.bytes) throw new UnalignError(`${path}: ${entry ? 'is a folder' : 'no such file'}`);
+  const { bytes } = entry;
+  if (bytes.length === 0) throw new UnalignError(`${path}: the file is empty`);
+  if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff)) {
+    throw new UnalignError(`${path}: the file is UTF-16; save it as UTF-8`);
+  }
+  if (bytes.includes(0)) throw new UnalignError(`${path}: a binary file, not source text`);
+}
+
+/** Gives the rest of a source line from a place on. */
+function sourceReader(frontend: UnitFrontend): (place: SourcePlace) => string {
+  const files = new Map<string, string[]>();
+  // One character for each byte, as Clang counts columns.
+  const decoder = new TextDecoder('latin1');
+  return ({ file, line, column }) => {
+    if (!files.has(file)) files.set(file, decoder.decode(frontend.readFile(file)).split(/\r\n?|\n/));
+    return files.get(file)![line - 1]?.slice(column - 1, column + 40) ?? '';
+  };
+}
