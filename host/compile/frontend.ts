@@ -76,6 +76,7 @@ export function createFrontend(
 
   return {
     language,
+    arch: settings.arch,
     os,
     lp64: flags.lp64,
     optimize: flags.optimize,

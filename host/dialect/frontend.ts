@@ -1,4 +1,4 @@
-import type { Os } from '../machine/target.js';
+import type { Arch, Os } from '../machine/target.js';
 
 export interface ToolResult {
   ok: boolean;
@@ -9,6 +9,7 @@ export interface ToolResult {
 /** Clang, already set up for one translation unit: target, language, standard, macros and include folders. */
 export interface Frontend {
   language: 'c' | 'c++';
+  arch: Arch;
   os: Os;
   /** `+DD64`: LP64, for layouts only. */
   lp64: boolean;

@@ -1,0 +1,74 @@
+// `#pragma unalign n` lowers the next typedef; `#pragma align n` raises the next global variable.
+import { after, edited, type Edit } from './edits.js';
+import type { Frontend } from './frontend.js';
+import type { Statement } from './heads.js';
+import { refuse, type Warn } from './messages.js';
+import { readAlignment, type Pragma } from './pragmas.js';
+import { ask } from './probe.js';
+import { textAt, type Unit } from './scan.js';
+import type { Declarations, Declarator } from './syntax-dump.js';
+
+export interface AlignmentRequest {
+  pragma: Pragma;
+  size: number;
+  /** The declaration that follows it at file scope. */
+  statement?: Statement;
+}
+
+export function findAlignmentRequests(pragmas: Pragma[], statements: Statement[]): AlignmentRequest[] {
+  const startingAt = new Map(statements.map((statement) => [statement.first, statement]));
+  return pragmas
+    .filter(({ name }) => name === 'ALIGN' || name === 'UNALIGN')
+    .map((pragma) => ({
+      pragma,
+      size: readAlignment(pragma),
+      statement: startingAt.get(pragma.directive.next),
+    }));
+}
+
+/** `layoutEdits` are needed to tell what alignment each declaration has without its pragma. */
+export function alignmentEdits(
+  frontend: Frontend,
+  unit: Unit,
+  requests: AlignmentRequest[],
+  declarations: Declarations,
+  layoutEdits: Edit[],
+  warn: Warn,
+): Edit[] {
+  const [typedefs, variables] = [declarations.typedefs, declarations.variables].map(byStatement);
+  const targets = requests.flatMap(({ pragma, size, statement }) => {
+    const lowers = pragma.name === 'UNALIGN';
+    const declared = statement && (lowers ? typedefs : variables).get(statement.first);
+    if (declared)
+      return declared.map(({ name }) => ({ pragma, size, lowers, name: name!, end: statement.last }));
+    const wanted = lowers ? 'a typedef at file scope' : "a global variable's declaration";
+    warn(pragma.directive, `'#pragma ${pragma.name.toLowerCase()}' is ignored: ${wanted} must follow it`);
+    return [];
+  });
+  if (targets.length === 0) return [];
+
+  const assertions = targets.map(({ size, lowers, name, end }) => {
+    const holds = `${size} ${lowers ? '<=' : '>='} __alignof__(${textAt(unit, name)})`;
+    return after(unit.tokens[end], `_Static_assert(${holds}, "__unalign_fails${name}");`);
+  });
+  const answers = ask(frontend, edited(unit.text, [...layoutEdits, ...assertions]));
+  const failed = new Set([...answers.matchAll(/__unalign_fails(\d+)/g)].map(([, name]) => Number(name)));
+
+  return targets.flatMap(({ pragma, size, lowers, name }) => {
+    if (!failed.has(name)) return after(unit.tokens[name], `[[__gnu__::__aligned__(${size})]]`);
+    const subject = `the alignment of '${textAt(unit, name)}'`;
+    if (lowers)
+      refuse(pragma.directive, `'#pragma unalign ${size}' would raise ${subject}; it can only lower it`);
+    warn(pragma.directive, `'#pragma align ${size}' is ignored: it would lower ${subject}`);
+    return [];
+  });
+}
+
+function byStatement(declarators: Declarator[]): Map<number, Declarator[]> {
+  const groups = new Map<number, Declarator[]>();
+  for (const declarator of declarators.filter(({ name }) => name !== undefined)) {
+    if (!groups.has(declarator.first)) groups.set(declarator.first, []);
+    groups.get(declarator.first)!.push(declarator);
+  }
+  return groups;
+}

@@ -1,0 +1,174 @@
+// Rewrites a preprocessed unit so that Clang gives it the layouts of the target's own compiler.
+import { UnalignError } from '../errors.js';
+import { RULES } from '../machine/rules.js';
+import { alignmentEdits, findAlignmentRequests } from './alignment-pragmas.js';
+import { RunStarts } from './bit-fields.js';
+import { toBytes, toChars } from './bytes.js';
+import { warnOfUndefinedPacking } from './cautions.js';
+import { preprocess } from './columns.js';
+import { edited, type Edit } from './edits.js';
+import type { Frontend } from './frontend.js';
+import { findHeads, findStatements, type Head, type Statement } from './heads.js';
+import { hasOnlyScalars, recordEdits } from './members.js';
+import { diagnostic, type Warn } from './messages.js';
+import { DEFAULT_MODE, MODES, UNPACKED, type Packing } from './modes.js';
+import { otherPragmaEdits } from './other-pragmas.js';
+import { packingPragmaEdits, tracePacking, type PackingTrace } from './packing.js';
+import { readPragma, type Pragma } from './pragmas.js';
+import { ask, probe } from './probe.js';
+import { scan, type Unit } from './scan.js';
+import {
+  bareAlignedEdits,
+  findLongDoubles,
+  longDoubleAlignofEdits,
+  narrowLongDoubles,
+  sizedEnumEdits,
+} from './spellings.js';
+import { typedefEdits } from './typedefs.js';
+
+export interface Translation {
+  /** Preprocessed source that means to Clang what the original means to the target's compiler. */
+  text: Uint8Array;
+  /** Each in Clang's form: `file:line:column: warning: ...`. */
+  warnings: string[];
+  /** The files that are not system headers, as the line markers name them. */
+  files: Set<string>;
+  /** What each of the user's records was defined under, by the place of its name or else its keyword. */
+  packings: { file: string; line: number; packing: Packing }[];
+}
+
+interface Outline {
+  unit: Unit;
+  trace: PackingTrace;
+  pragmas: Pragma[];
+  heads: Head[];
+  statements: Statement[];
+}
+
+/** Each round settles at least one more level of nested records. */
+const MAX_BIT_FIELD_ROUNDS = 32;
+/** Clang would blame the user for what we insert. */
+const QUIET = [
+  'pragma-pack',
+  'address-of-packed-member',
+  'c23-extensions',
+  'c++11-extensions',
+  'c++20-extensions',
+  'pragma-clang-attribute',
+  'pass-failed',
+];
+
+/** `initial` is in force until the source says otherwise, and is what its resets return to. */
+export function translate(frontend: Frontend, initial: Packing = UNPACKED): Translation {
+  const warnings = new Set<string>();
+  const warn: Warn = (place, message) => warnings.add(diagnostic(place, 'warning', message));
+  const read = (text: string): Outline => outline(scan(text), initial, frontend, warn);
+
+  let source = read(toChars(preprocess(frontend)));
+  const respelled = spellingEdits(frontend, source);
+  if (respelled.length > 0) source = read(edited(source.unit.text, respelled));
+
+  const { unit, trace, pragmas, heads, statements } = source;
+  if (frontend.os === 'hpux') warnOfUndefinedPacking(unit, source, trace.atToken, initial, warn);
+  const edits = [
+    ...layoutEdits(frontend, source, warn),
+    ...otherPragmaEdits(frontend, unit, pragmas, statements, warn),
+  ];
+  const quiet = QUIET.map((name) => `#pragma clang diagnostic ignored "-W${name}"`).join('\n');
+  // The first line names the unit, and must stay first.
+  if (edits.length > 0) edits.unshift({ offset: unit.text.indexOf('\n') + 1, insert: `${quiet}\n` });
+
+  return {
+    text: toBytes(edited(unit.text, edits)),
+    warnings: [...warnings],
+    files: new Set(unit.directives.filter(({ marker }) => marker && !marker.system).map(({ file }) => file)),
+    packings: heads.map(({ keyword, name }) => {
+      const { file, line } = unit.tokens[name ?? keyword];
+      return { file, line, packing: trace.atToken[keyword] };
+    }),
+  };
+}
+
+function outline(unit: Unit, initial: Packing, { language }: Frontend, warn: Warn): Outline {
+  const heads = findHeads(unit);
+  return {
+    unit,
+    trace: tracePacking(unit, initial, language, warn),
+    pragmas: unit.directives.flatMap((directive) => readPragma(directive) ?? []),
+    heads,
+    statements: findStatements(unit, heads),
+  };
+}
+
+/** The target's largest alignment, and whether its `long double` is a `double` (as on PA-RISC Linux). */
+function abiOf({ arch, os, lp64 }: Frontend): { largest: number; narrow: boolean } {
+  const isIa64 = RULES[arch].family === 'ia64';
+  const narrow = os === 'linux' && !isIa64 && !lp64;
+  return { largest: lp64 || (isIa64 && os === 'linux') ? 16 : 8, narrow };
+}
+
+function spellingEdits(frontend: Frontend, { unit, trace }: Outline): Edit[] {
+  const { largest, narrow } = abiOf(frontend);
+  const narrowed = narrowLongDoubles(
+    unit,
+    (token) => narrow || MODES[trace.atToken[token].mode].longDoubleIsDouble,
+  );
+  const taken = new Set(narrowed.map(({ offset }) => offset));
+  return [
+    ...narrowed,
+    ...(largest === 8 ? longDoubleAlignofEdits(unit).filter(({ offset }) => !taken.has(offset)) : []),
+    ...bareAlignedEdits(unit, largest),
+    ...(frontend.language === 'c' ? sizedEnumEdits(unit) : []),
+  ];
+}
+
+function layoutEdits(frontend: Frontend, source: Outline, warn: Warn): Edit[] {
+  const { unit, trace, pragmas, statements } = source;
+  const { language, lp64, os } = frontend;
+  const packings = trace.atToken;
+  const longDoubleCap = abiOf(frontend).largest === 8 && findLongDoubles(unit).length > 0 ? 8 : Infinity;
+  const nativePack =
+    os === 'linux' ||
+    source.heads.every((head) => !packings[head.keyword].pack || hasOnlyScalars(unit, head));
+  const usesModes = packings.some(({ mode }) => mode !== DEFAULT_MODE);
+  const heads = source.heads.filter(
+    ({ keyword }) => usesModes || longDoubleCap < Infinity || (!nativePack && packings[keyword].pack),
+  );
+  const requests = findAlignmentRequests(pragmas, statements);
+  const edits = packingPragmaEdits(unit, trace, nativePack);
+  if (heads.length === 0 && requests.length === 0 && !usesModes) return edits;
+
+  const declarations = probe(frontend, unit, source, {
+    heads,
+    statements: requests.flatMap(({ statement }) => statement ?? []),
+  });
+  if (usesModes) edits.push(...typedefEdits(unit, declarations.typedefs, packings, lp64));
+  const starts = new RunStarts();
+  const plan = (): Edit[] =>
+    edits.concat(
+      heads.flatMap((head) => {
+        const record = declarations.records.get(head.close);
+        const rules = { ...packings[head.keyword], language, lp64, longDoubleCap };
+        return record ? recordEdits(unit, head, record, rules, starts) : [];
+      }),
+    );
+  const planned = settleBitFields(frontend, unit, starts, plan);
+  return planned.concat(alignmentEdits(frontend, unit, requests, declarations, planned, warn));
+}
+
+/** Plans again until Clang puts every run of bit-fields where the plan assumed. */
+function settleBitFields(frontend: Frontend, unit: Unit, starts: RunStarts, plan: () => Edit[]): Edit[] {
+  for (let round = 0; round < MAX_BIT_FIELD_ROUNDS; round++) {
+    const edits = plan();
+    if (!starts.asked) return edits;
+    if (
+      starts.confirm(ask(frontend, edited(unit.text, edits), ['-Xclang', '-fdump-record-layouts-complete']))
+    ) {
+      starts.asking = false;
+      return plan();
+    }
+  }
+  throw new UnalignError(
+    `more than ${MAX_BIT_FIELD_ROUNDS} runs of Domain bit-fields depend on one another's places`,
+  );
+}
