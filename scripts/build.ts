@@ -1,7 +1,9 @@
 // npm run build [STEP...]: everything that is generated, in order. build/ feeds the sources; dist/ ships.
+import { buildCore } from './build-core.js';
 import { embedGuest } from './embed-guest.js';
 
 const STEPS: Record<string, () => Promise<unknown>> = {
+  core: buildCore,
   guest: embedGuest,
 };
 

@@ -1,0 +1,88 @@
+// Accesses that come as a shape, an address and a value: those of compiled programs, and typed ones.
+// Each runs as the instruction that it compiles to, on registers of its own.
+import { Area, Outcome, Resume, ShapeBit, State, Trap } from '../host/machine/abi';
+import { fetch } from './decode';
+import { execute } from './execute';
+import { fillFrame, raise } from './frame';
+import * as host from './host';
+import { read, WHOLE, write } from './memory';
+import { dataBits, setDataBits } from './operands';
+import { count, get, get64, set, set64, setGeneral } from './state';
+
+
+@inline
+function sizeOf(shape: i32): u32 {
+  return 1 << (shape & ShapeBit.Log2Size);
+}
+
+/** With no rule applied. */
+function move(shape: i32, address: u32, value: u64, piece: u32): u64 {
+  if (!(shape & ShapeBit.Store)) return read(address, sizeOf(shape), piece);
+  write(address, sizeOf(shape), piece, value);
+  return value;
+}
+
+/** Performs one machine access, or never returns. */
+export function access(site: i32, shape: i32, address: u32, value: u64): u64 {
+  if (get(State.InHandler)) return host.nested(site, shape, address, value);
+  const word = <u64>(<i64>load<f64>(shape << 3, State.ShapeWords));
+  if (word == 0 || (address & (sizeOf(shape) - 1)) == 0) return move(shape, address, value, WHOLE);
+
+  set(State.File, Area.Scratch);
+  set(State.Shape, shape);
+  do {
+    fetch(word);
+    setGeneral(get(State.Base), address);
+    if (shape & ShapeBit.Store) setDataBits(value);
+    let outcome: Outcome;
+    // The instruction only stands for the compiler's atomic operation, whose size may differ from its own.
+    if (shape & ShapeBit.Semaphore) {
+      set64(State.Address, address);
+      outcome = raise(Trap.Unaligned);
+    } else outcome = execute();
+
+    if (outcome != Outcome.Trapped) {
+      const result = dataBits();
+      if (get(State.ReportsTolerated)) {
+        fillFrame(Trap.Unaligned);
+        host.tolerated(site);
+      }
+      return result;
+    }
+    // Let the engine refuse the address, exactly as it refuses an aligned one.
+    if (get(State.FrameTrap) == Trap.Page) return move(shape, address, value, WHOLE);
+    host.trap(site);
+  } while (get(State.FrameResume) != Resume.Skip);
+  return dataBits();
+}
+
+/** Performs the trapped access as a machine with no alignment rule would. */
+export function complete(): void {
+  setDataBits(move(get(State.Shape), <u32>get64(State.FrameAddress), dataBits(), WHOLE));
+  set(State.FrameResume, Resume.Skip);
+}
+
+/** Each piece is an integer access of its own, which must be aligned to the piece. */
+function accessPieces(site: i32, shape: i32, address: u32, value: u64, piece: u32): u64 {
+  count(State.Splits);
+  if ((address & (piece - 1)) == 0) return move(shape, address, value, piece);
+  const size = sizeOf(shape);
+  const pieceShape = (shape & ShapeBit.Store) | ctz(piece);
+  const mask = ((<u64>1) << (piece << 3)) - 1;
+  let result: u64 = 0;
+  for (let offset: u32 = 0; offset < size; offset += piece) {
+    const shift = (<u64>(get(State.BigEndian) ? size - piece - offset : offset)) << 3;
+    result |= access(site, pieceShape, address + offset, (value >> shift) & mask) << shift;
+  }
+  return result;
+}
+
+/** An access in pieces of at most `piece` bytes, with its value in State.Operand. */
+export function accessOperand(site: i32, shape: i32, address: u32, piece: u32): void {
+  const value = get64(State.Operand);
+  const whole = piece >= sizeOf(shape);
+  set64(
+    State.Operand,
+    whole ? access(site, shape, address, value) : accessPieces(site, shape, address, value, piece),
+  );
+}

@@ -1,0 +1,235 @@
+// What the core and the host agree on. Both compilers import this file, so it holds only enums.
+//
+// The core's own memory:
+//
+//   State.*          settings, counters, then the context: decoded instruction, trap frame
+//   Area.Scratch     the registers behind compiled programs and typed accesses (File.*)
+//   Area.Registers   the registers of the instruction-level machine (File.*)
+//   Area.Tables      the encodings, packed at build time (Table.*, Row.*, Layout.*)
+//   Area.Program     a batch of instruction words, one f64 each
+
+export const enum Area {
+  Scratch = 512,
+  Registers = 5120,
+  Tables = 10240,
+  Program = 65536,
+}
+
+export const enum Limit {
+  /** Instructions in one batch. */
+  Program = 1048576,
+  AlatEntries = 32,
+}
+
+/** Byte offsets; i32 unless noted. */
+export const enum State {
+  Ia64 = 8,
+  BigEndian = 12,
+  /** PA-RISC 2.0 or IA-64. */
+  Wide = 16,
+  /** The code page's exception-deferral bit. */
+  Defers = 20,
+  ReportsTolerated = 24,
+  /** u8 for each `Tolerance`. */
+  Windows = 32,
+  /** u64 each. */
+  MemoryStart = 40,
+  MemoryEnd = 48,
+  /** f64 for each shape code: the instruction that it compiles to. */
+  ShapeWords = 56,
+
+  /** f64 each. */
+  Executed = 248,
+  Traps = 256,
+  Fixups = 264,
+  Tolerated = 272,
+  Splits = 280,
+
+  /** From here to `Area.Registers`: what a trap handler must find unchanged after a nested access. */
+  InHandler = 288,
+  File = 292,
+  /** u64: the word that the next nine describe. */
+  Word = 296,
+  Row = 304,
+  Base = 308,
+  Data = 312,
+  Second = 316,
+  Index = 320,
+  Space = 324,
+  Predicate = 328,
+  Displacement = 332,
+  Outcome = 336,
+  Shape = 340,
+  /** u64 each: the data address, and up to 16 bytes on their way to or from it. */
+  Address = 344,
+  Low = 352,
+  High = 360,
+  /** u64: the value of a typed access. */
+  Operand = 368,
+  /** u64 each. */
+  FrameWord = 376,
+  FrameAddress = 384,
+  FrameSpace = 392,
+  FrameTrap = 396,
+  FrameResume = 400,
+}
+
+/** Byte offsets in a register file. */
+export const enum File {
+  /** 128 u64. */
+  General = 0,
+  /** 128 pairs of u64: the significand, then the sign and 17 exponent bits. PA-RISC uses the first. */
+  Float = 1024,
+  /** A u8 for each register. */
+  Nat = 3072,
+  Predicate = 3200,
+  /** 8 u32. */
+  Space = 3264,
+  /** u64 each. */
+  Ccv = 3296,
+  Unat = 3304,
+  Csd = 3312,
+  AlatCount = 3320,
+  Alat = 3328,
+}
+
+/** Byte offsets in the packed table of one family. Pointers are u16, from the table's start. */
+export const enum Table {
+  /** Two segments, whose sum picks a bucket. */
+  Key = 0,
+  /** Pointers to lists of row pointers, each ended by 0. */
+  Buckets = 12,
+}
+
+/** Byte offsets in the row of one form; u8 unless noted. */
+export const enum Row {
+  /** u64 each. */
+  Mask = 0,
+  Match = 8,
+  /** u16 each. */
+  Layout = 16,
+  Traits = 18,
+  Operation = 20,
+  Format = 21,
+  Size = 22,
+  Alignment = 23,
+  Tolerance = 24,
+  Update = 25,
+  Scale = 26,
+  /** i8. */
+  Literal = 27,
+  Bytes = 32,
+}
+
+/** A segment is worth `((word >> shift) & mask) * weight`, each of the three an i16. */
+export const enum Segment {
+  Shift = 0,
+  Mask = 2,
+  Weight = 4,
+  Bytes = 6,
+}
+
+/** Byte offsets of each operand's segments. */
+export const enum Layout {
+  Base = 0,
+  Data = 6,
+  Second = 18,
+  Index = 24,
+  Space = 30,
+  Predicate = 36,
+  Displacement = 42,
+  Bytes = 60,
+}
+
+export const enum Operation {
+  Load,
+  Store,
+  Prefetch,
+  StoreBegin,
+  StoreEnd,
+  LoadAndClear,
+  Exchange,
+  CompareExchange,
+  FetchAdd,
+}
+
+/** How the bytes in memory relate to the data register. Those after `IntegerSpill` use a float register. */
+export const enum Format {
+  Integer,
+  IntegerSpill,
+  /** PA-RISC: raw bits in half a register, or a whole one. */
+  FloatHalf,
+  FloatWhole,
+  /** IA-64: converted to and from the 82-bit register format. */
+  Single,
+  Double,
+  Significand,
+  Extended,
+  FloatSpill,
+}
+
+/** When the offset is added to the base register. */
+export const enum Update {
+  Never,
+  Before,
+  After,
+}
+
+/** Which of the CPU's windows applies while PSR.ac is off. */
+export const enum Tolerance {
+  None,
+  IntegerLoad,
+  IntegerStore,
+  FloatLoad,
+  FloatStore,
+}
+
+export const enum Trait {
+  /** Two values, each half of the size. */
+  Pair = 1,
+  Speculative = 2,
+  Advanced = 4,
+  Check = 8,
+  ClearsEntry = 16,
+  Ordered = 32,
+  /** Real handlers do not emulate it. */
+  NoFixup = 64,
+  /** New in PA-RISC 2.0. */
+  Level2 = 128,
+  /** PA-RISC 2.0 reads it as a prefetch when the target is %r0. */
+  PrefetchesIntoZero = 256,
+  /** A prefetch that reports a bad address. */
+  Faulting = 512,
+}
+
+export const enum Outcome {
+  Done,
+  Tolerated,
+  PredicatedOff,
+  Deferred,
+  AlatHit,
+  Prefetched,
+  Trapped,
+}
+
+export const enum Trap {
+  Unaligned,
+  Page,
+  NatConsumption,
+  IllegalOperation,
+}
+
+/** What the handler asked for: PSW.N or a new IPSR.ri is `Skip`, IPSR.ed is `Defer`. */
+export const enum Resume {
+  Retry,
+  Skip,
+  Defer,
+}
+
+/** The parts of a shape code. */
+export const enum ShapeBit {
+  Log2Size = 3,
+  Store = 4,
+  Float = 8,
+  Semaphore = 16,
+}

@@ -1,0 +1,82 @@
+// The fixup handler: what allow_unaligned_data_access() arms on HP-UX, and what the Linux kernel does.
+// It learns the instruction from the trap frame alone. It runs on every fixup, so it allocates nothing.
+import { Format, Operation, Resume, Row, State, Trait, Update } from './abi.js';
+import type { Core } from './core.js';
+
+export type FixupOutcome =
+  /** The access is done and the instruction will be skipped. */
+  | 'fixed'
+  /** A speculative load: it will be retried with deferral forced, and give NaT. */
+  | 'deferred'
+  /** An atomic access, a spill or a fill. Nothing changed. */
+  | 'refused'
+  /** Part of the operand is in unmapped memory. Nothing changed. */
+  | 'bad-page';
+
+export type FixupAction =
+  | 'decode'
+  | 'refuse'
+  | 'bad-page'
+  | 'defer'
+  | 'load'
+  | 'store'
+  | 'update-base'
+  | 'write-target'
+  | 'drop-alat-entry'
+  | 'clear-alat'
+  | 'fence'
+  | 'skip';
+
+/** Told of each action once it is done. */
+export type FixupObserver = (action: FixupAction) => void;
+
+export function fixup(core: Core, did?: FixupObserver): FixupOutcome {
+  const { exports, bytes, cells } = core;
+  const row = exports.decodeFrame();
+  const traits = core.view.getUint16(row + Row.Traits, true);
+  did?.('decode');
+
+  if (traits & Trait.NoFixup) {
+    did?.('refuse');
+    return 'refused';
+  }
+  if (traits & Trait.Speculative) {
+    cells[State.FrameResume >> 2] = Resume.Defer;
+    did?.('defer');
+    return 'deferred';
+  }
+
+  const stores = bytes[row + Row.Operation] === Operation.Store;
+  // A float ld.a is left undone: with no ALAT entry, its check will load the value.
+  const loads = !stores && !(traits & Trait.Advanced && bytes[row + Row.Format] !== Format.Integer);
+  if (stores || loads) {
+    if (!(stores ? exports.storeBytes() : exports.loadBytes())) {
+      did?.('bad-page');
+      return 'bad-page';
+    }
+    did?.(stores ? 'store' : 'load');
+  }
+  if (bytes[row + Row.Update] !== Update.Never) {
+    exports.updateBase();
+    did?.('update-base');
+  }
+  if (loads) {
+    exports.writeTarget();
+    did?.('write-target');
+  }
+
+  if (stores && cells[State.Ia64 >> 2]) {
+    exports.clearAlat();
+    did?.('clear-alat');
+  } else if (traits & (Trait.Advanced | Trait.Check)) {
+    exports.dropEntry();
+    did?.('drop-alat-entry');
+  }
+  // There is one processor here, so the fence that a real handler adds has nothing to order.
+  if (traits & Trait.Ordered) did?.('fence');
+
+  core.doubles[State.Fixups >> 3]++;
+  cells[State.FrameResume >> 2] = Resume.Skip;
+  did?.('skip');
+  return 'fixed';
+}

@@ -1,0 +1,71 @@
+import { UnalignError } from '../../errors.js';
+import { hex } from '../hex.js';
+import type { Arch } from '../target.js';
+import {
+  bankOf,
+  bitsOf,
+  type Form,
+  hasOpcodes,
+  type InstructionSet,
+  type OperandName,
+  type Operands,
+} from './form.js';
+import { instructionSet, requireAvailable } from './index.js';
+
+export interface Decoded {
+  word: number;
+  /** The word in hex, at its full width. */
+  encoding: string;
+  /** In GNU assembler syntax. */
+  text: string;
+  form: Form;
+  operands: Operands;
+}
+
+export function operandText(set: InstructionSet, form: Form, name: OperandName, value: number): string {
+  if (name === 'displacement') return String(value);
+  if (name === 'hint') return form.hints[value] ?? '';
+  return set.registerName(bankOf(form, name), value);
+}
+
+export function instructionText(set: InstructionSet, form: Form, operands: Operands): string {
+  const show = (name: OperandName): string => operandText(set, form, name, operands[name] ?? 0);
+  const list = form.syntax.replace(/\{(\w+)\}/g, (_, name: OperandName | 'literal') => {
+    if (name === 'literal') return String(form.literal);
+    if (name === 'space') return operands.space ? `${show(name)},` : '';
+    return show(name);
+  });
+  return `${operands.predicate ? `(${show('predicate')}) ` : ''}${form.names[0]}${show('hint')} ${list}`;
+}
+
+export function decode(word: number, arch: Arch): Decoded {
+  const set = instructionSet(arch);
+  if (!Number.isInteger(word) || word < 0 || word >= 2 ** set.wordBits) {
+    const shown = Number.isInteger(word) && word > 0 ? hex(word) : String(word);
+    throw new UnalignError(
+      `${shown} is not an instruction word: those of ${set.title} have ${set.wordBits} bits`,
+    );
+  }
+  const encoding = hex(word, Math.ceil(set.wordBits / 4));
+  const form = set.forms.find((candidate) => hasOpcodes(word, candidate));
+  if (!form) {
+    throw new UnalignError(
+      `${encoding} is not a load or store that unalign runs: on ${set.title} it is ${set.describeOther(word)}`,
+    );
+  }
+  const operands: Operands = {};
+  for (const [name, runs] of Object.entries(form.fields)) {
+    operands[name as OperandName] = runs.reduce(
+      (sum, { at, length, weight }) => sum + bitsOf(word, at, length) * weight,
+      0,
+    );
+  }
+  const text = instructionText(set, form, operands);
+  requireAvailable(form, arch, text);
+  return { word, encoding, text, form, operands };
+}
+
+/** The text of a load or store, in GNU assembler syntax. An IA-64 word is the 41-bit slot. */
+export function disassemble(word: number, arch: Arch = 'pa-risc'): string {
+  return decode(word, arch).text;
+}

@@ -1,0 +1,32 @@
+import { UnalignError } from '../../errors.js';
+import { Trait } from '../abi.js';
+import { type Family, RULES } from '../rules.js';
+import type { Arch } from '../target.js';
+import { type Form, type InstructionSet, once } from './form.js';
+import { ia64 } from './ia64.js';
+import { paRisc } from './pa-risc.js';
+
+export const INSTRUCTION_SETS: Record<Family, () => InstructionSet> = {
+  'pa-risc': once(paRisc),
+  ia64: once(ia64),
+};
+
+export function instructionSet(arch: Arch): InstructionSet {
+  const family = RULES[arch]?.family;
+  if (!family)
+    throw new UnalignError(
+      `the architecture '${arch}' has no instructions: use pa-risc, pa-risc-2.0 or ia64`,
+    );
+  return INSTRUCTION_SETS[family]();
+}
+
+export function isAvailable(form: Form, arch: Arch): boolean {
+  return !(form.traits & Trait.Level2) || RULES[arch].registerBits === 64;
+}
+
+export function requireAvailable(form: Form, arch: Arch, text: string): void {
+  if (isAvailable(form, arch)) return;
+  throw new UnalignError(
+    `'${text}' is a PA-RISC 2.0 instruction, which PA-RISC 1.1 lacks: use --arch pa-risc-2.0`,
+  );
+}
