@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   dialect: ['machine'],
   compile: ['machine', 'dialect'],
   instrument: ['machine'],
-  symbols: [],
+  symbols: ['instrument'],
   process: ['machine', 'instrument', 'symbols'],
   layout: ['machine', 'dialect', 'compile'],
   report: STAGES,

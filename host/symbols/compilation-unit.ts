@@ -1,0 +1,202 @@
+// The part of .debug_info that a backtrace needs: which calls were inlined where (DWARF 5, section 3.3.8).
+import { IMPLICIT_CONST, readValue, type DwarfReader, type Sections, type Value } from './forms.js';
+import { readLineTable, type LineTable, type Row } from './line-table.js';
+import { isLive, RangeIndex, type Range } from './ranges.js';
+
+const enum Attribute {
+  Name = 0x03,
+  LineTable = 0x10,
+  Start = 0x11,
+  End = 0x12,
+  CompilationFolder = 0x1b,
+  AbstractOrigin = 0x31,
+  Specification = 0x47,
+  Ranges = 0x55,
+  CallColumn = 0x57,
+  CallFile = 0x58,
+  CallLine = 0x59,
+  StringsBase = 0x72,
+  AddressesBase = 0x73,
+  RangesBase = 0x74,
+}
+const INLINED_SUBROUTINE = 0x1d;
+const MAX_NAME_HOPS = 4;
+
+interface Abbreviation {
+  tag: number;
+  hasChildren: boolean;
+  attributes: [name: number, form: number, constant: number][];
+}
+
+interface Entry extends Pick<Abbreviation, 'tag' | 'hasChildren'> {
+  values: Map<Attribute, Value>;
+}
+
+interface InlinedCall {
+  entry: Entry;
+  inner: Range<InlinedCall>[];
+  index?: RangeIndex<InlinedCall>;
+}
+
+/** A place in the source. Only a function that was inlined has its name here. */
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+  inlined?: string;
+}
+
+/** One source file's debug information. All but its address ranges is read when first asked for. */
+export class CompilationUnit {
+  private readonly start: number;
+  private readonly version: number;
+  private readonly abbreviations: Map<number, Abbreviation>;
+  private readonly root: Entry;
+  private lines?: LineTable;
+  private calls?: RangeIndex<InlinedCall>;
+
+  constructor(
+    private readonly reader: DwarfReader,
+    private readonly sections: Sections,
+  ) {
+    this.start = reader.at - 4;
+    this.version = reader.fixed(2);
+    if (this.version >= 5) reader.skip(2);
+    this.abbreviations = readAbbreviations(sections('abbrev', reader.fixed(4)));
+    if (this.version < 5) reader.skip(1);
+    this.root = this.readEntry(reader)!;
+  }
+
+  get ranges(): Range<CompilationUnit>[] {
+    return this.rangesOf(this.root, this);
+  }
+
+  /** Innermost first: the instruction's own place, then each call that was inlined around it. */
+  locate(address: number): Location[] {
+    const { values } = this.root;
+    const folder = this.text(values.get(Attribute.CompilationFolder)) ?? '';
+    const lines = (this.lines ??= readLineTable(this.sections, values.get(Attribute.LineTable)!.number, folder));
+    const nested: Entry[] = [];
+    this.calls ??= new RangeIndex(this.readCalls());
+    for (let call = this.calls.find(address); call; call = call.index.find(address)) {
+      nested.unshift(call.entry);
+      call.index ??= new RangeIndex(call.inner);
+    }
+    const callOf = (entry: Entry): Row => {
+      const field = (name: Attribute): number => entry.values.get(name)?.number ?? 0;
+      return { file: field(Attribute.CallFile), line: field(Attribute.CallLine), column: field(Attribute.CallColumn) };
+    };
+    return [lines.rows.find(address), ...nested.map(callOf)].flatMap((row, depth) => {
+      const inlined = nested[depth] && (this.nameOf(nested[depth]) ?? '??');
+      return row ? { ...row, file: lines.files[row.file] ?? '??', inlined } : [];
+    });
+  }
+
+  private readCalls(): Range<InlinedCall>[] {
+    const outermost: Range<InlinedCall>[] = [];
+    const parents = [outermost];
+    while (!this.reader.done && parents.length > 0) {
+      const entry = this.readEntry(this.reader);
+      let inner = parents.at(-1)!;
+      if (entry?.tag === INLINED_SUBROUTINE) {
+        const call: InlinedCall = { entry, inner: [] };
+        inner.push(...this.rangesOf(entry, call));
+        inner = call.inner;
+      }
+      if (!entry) parents.pop();
+      else if (entry.hasChildren) parents.push(inner);
+    }
+    return outermost;
+  }
+
+  private readEntry(reader: DwarfReader): Entry | undefined {
+    const code = reader.unsigned();
+    if (code === 0) return undefined;
+    const { tag, hasChildren, attributes } = this.abbreviations.get(code)!;
+    const values = new Map<Attribute, Value>();
+    for (const [name, form, number] of attributes) {
+      values.set(name, form === IMPLICIT_CONST ? { class: 'number', number } : readValue(reader, form, this.sections));
+    }
+    return { tag, hasChildren, values };
+  }
+
+  private nameOf({ values }: Entry, hops = 0): string | undefined {
+    if (values.has(Attribute.Name)) return this.text(values.get(Attribute.Name));
+    const link = values.get(Attribute.AbstractOrigin) ?? values.get(Attribute.Specification);
+    if (link?.class !== 'reference' || hops > MAX_NAME_HOPS) return undefined;
+    return this.nameOf(this.readEntry(this.sections('info', this.start + link.number))!, hops + 1);
+  }
+
+  private text(value: Value | undefined): string | undefined {
+    if (value?.class !== 'stringIndex') return value?.text?.();
+    return this.sections('str', this.indexed('str_offsets', Attribute.StringsBase, value.number)).string();
+  }
+
+  private indexed(section: string, base: Attribute, index: number): number {
+    return this.sections(section, this.root.values.get(base)!.number + 4 * index).fixed(4);
+  }
+
+  private address(value: Value | undefined): number {
+    return value?.class === 'addressIndex' ? this.addressAt(value.number) : (value?.number ?? 0);
+  }
+
+  private addressAt(index: number): number {
+    return this.indexed('addr', Attribute.AddressesBase, index);
+  }
+
+  private rangesOf<Item>({ values }: Entry, item: Item): Range<Item>[] {
+    const [list, end] = [values.get(Attribute.Ranges), values.get(Attribute.End)];
+    const start = this.address(values.get(Attribute.Start));
+    let pairs = end ? [[start, end.class === 'number' ? start + end.number : this.address(end)]] : [];
+    if (list) pairs = this.version >= 5 ? this.readRangeList(list) : this.readRangePairs(list);
+    return pairs.filter(([from]) => isLive(from)).map(([from, to]) => ({ start: from, end: to, item }));
+  }
+
+  private readRangePairs(list: Value): number[][] {
+    const reader = this.sections('ranges', list.number);
+    let base = this.address(this.root.values.get(Attribute.Start));
+    for (const pairs: number[][] = []; ; ) {
+      const [from, to] = [reader.fixed(4), reader.fixed(4)];
+      if (from === 0 && to === 0) return pairs;
+      if (from === 0xffffffff) base = to;
+      else pairs.push([base + from, base + to]);
+    }
+  }
+
+  private readRangeList(list: Value): number[][] {
+    const tableAt = this.root.values.get(Attribute.RangesBase)?.number ?? 0;
+    const isIndex = list.class === 'rangesIndex';
+    const offset = isIndex ? tableAt + this.indexed('rnglists', Attribute.RangesBase, list.number) : list.number;
+    const reader = this.sections('rnglists', offset);
+    const byIndex = (): number => this.addressAt(reader.unsigned());
+    const withLength = (start: number): number[] => [start, start + reader.unsigned()];
+    let base = this.address(this.root.values.get(Attribute.Start));
+    const pairs: number[][] = [];
+    // By DW_RLE code, from 1.
+    const kinds = [
+      () => (base = byIndex()),
+      () => pairs.push([byIndex(), byIndex()]),
+      () => pairs.push(withLength(byIndex())),
+      () => pairs.push([base + reader.unsigned(), base + reader.unsigned()]),
+      () => (base = reader.fixed(4)),
+      () => pairs.push([reader.fixed(4), reader.fixed(4)]),
+      () => pairs.push(withLength(reader.fixed(4))),
+    ];
+    for (let kind; (kind = reader.byte()); ) kinds[kind - 1]();
+    return pairs;
+  }
+}
+
+function readAbbreviations(reader: DwarfReader): Map<number, Abbreviation> {
+  const table = new Map<number, Abbreviation>();
+  for (let code; (code = reader.unsigned()); ) {
+    const abbreviation: Abbreviation = { tag: reader.unsigned(), hasChildren: reader.byte() === 1, attributes: [] };
+    for (;;) {
+      const [name, form] = [reader.unsigned(), reader.unsigned()];
+      if (name === 0) break;
+      abbreviation.attributes.push([name, form, form === IMPLICIT_CONST ? reader.i32() : 0]);
+    }
+    table.set(code, abbreviation);
+  }
+  return table;
+}

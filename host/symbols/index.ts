@@ -1,0 +1,74 @@
+import { TOOLCHAIN_PREFIX } from '../build-record.js';
+import { External, readModule } from '../instrument/module.js';
+import { CompilationUnit, type Location } from './compilation-unit.js';
+import { DwarfReader, type Sections } from './forms.js';
+import { RangeIndex } from './ranges.js';
+
+/** One call in a backtrace. Code without line tables, such as the C library, has only its function's name. */
+export interface Frame {
+  file: string | null;
+  line: number | null;
+  column: number | null;
+  function: string;
+}
+
+/** Where other toolchains keep the sources of their libraries. */
+const LIBRARY_PATH =
+  /^\/usr\/(?:include|lib)\/|(?:^|\/)(?:wasi-?(?:sdk|libc|sysroot)|libc-(?:top|bottom)-half|dlmalloc\/src|llvm-project|rustc\/|\.cargo\/|lib\/zig\/)/;
+
+/** Names that the WebAssembly toolchain gives to `main`. */
+const MAIN = /^(?:__original_main|__main_void|__main_argc_argv)$/;
+
+export function isUserFile(file: string | null): boolean {
+  return file !== null && !file.startsWith(TOOLCHAIN_PREFIX) && !LIBRARY_PATH.test(file);
+}
+
+/** Turns code offsets of a module into source places, by its DWARF and its name section. */
+export class Symbols {
+  private readonly names = new Map<number, string>();
+  private readonly units: RangeIndex<CompilationUnit>;
+
+  constructor(wasm: Uint8Array) {
+    const { names, customSections } = readModule(wasm);
+    for (const { of, index, name } of names) if (of === External.Function) this.names.set(index, name);
+    const contents = new Map(customSections.map((section) => [section.name, section.contents]));
+    const sections: Sections = (name, offset) =>
+      new DwarfReader(contents.get(`.debug_${name}`) ?? new Uint8Array(), offset);
+    this.units = new RangeIndex(orNothing(() => readUnits(sections).flatMap((unit) => unit.ranges)));
+  }
+
+  functionName(index: number): string {
+    return (this.names.get(index) ?? `function ${index}`).replace(MAIN, 'main');
+  }
+
+  /** Innermost first; more than one where calls were inlined. */
+  frames(functionIndex: number, offset: number): Frame[] {
+    const name = this.functionName(functionIndex);
+    const frames = this.locate(offset).map(({ inlined, ...place }) => ({ ...place, function: inlined ?? name }));
+    return frames.length > 0 ? frames : [{ file: null, line: null, column: null, function: name }];
+  }
+
+  /** The innermost place in the user's own source that this code stands for. */
+  userLocation(offset: number): Location | undefined {
+    return this.locate(offset).find(({ file }) => isUserFile(file));
+  }
+
+  private locate(offset: number): Location[] {
+    return orNothing(() => this.units.find(offset)?.locate(offset) ?? []);
+  }
+}
+
+function readUnits(sections: Sections): CompilationUnit[] {
+  const units: CompilationUnit[] = [];
+  for (const info = sections('info'); !info.done; ) units.push(new CompilationUnit(info.unit(), sections));
+  return units;
+}
+
+/** Damaged debug information costs the line numbers, not the run. */
+function orNothing<Item>(read: () => Item[]): Item[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
