@@ -16,7 +16,8 @@ export interface BuildRecord {
   arch: Arch;
   os: Os;
   split?: SplitWidth;
-  placement: 'boundary' | 'worst';
+  /** `-z` or `-Z`, if it was given. */
+  trapNull?: boolean;
   /** Where the user's functions lie, as offsets into the code section's contents. The rest is library code. */
   ownCode: [start: number, end: number];
   globals: [name: string, address: number, size: number][];

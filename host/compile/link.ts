@@ -67,11 +67,12 @@ export function link(
     .replaceAll(`${sysroot}/lib/wasm32-wasip1/`, '');
   if (!result.ok) throw new UnalignError(explain(messages));
 
-  const { arch, os, placement, flags } = settings;
+  const { arch, os } = settings;
+  const { split, trapNull } = settings.flags;
   // The map comes first, and a module starts with a zero byte.
   const wasm = result.stdout.subarray(result.stdout.indexOf(0));
   const placed = readLinkMap(decodeText(result.stdout.subarray(0, -wasm.length)), work);
-  const record: BuildRecord = { format: BUILD_FORMAT, arch, os, split: flags.split, placement, ...placed };
+  const record: BuildRecord = { format: BUILD_FORMAT, arch, os, split, trapNull, ...placed };
   return {
     wasm: concatBytes([wasm, customSection(BUILD_SECTION, JSON.stringify(record))]),
     mismatches: findMismatches(messages),

@@ -1,5 +1,4 @@
 import { GUEST_FILES } from '../../build/guest-files.js';
-import { TOOLCHAIN_PREFIX } from '../build-record.js';
 import { UnalignError } from '../errors.js';
 import { parseFlags } from './flags.js';
 import type { Signature } from './ir/linkage.js';
@@ -18,7 +17,6 @@ export interface BuiltProgram {
   lookups: string[];
 }
 
-const WORST_HEAP = `${TOOLCHAIN_PREFIX}/worst-heap.c`;
 const HEAP_FUNCTIONS = ['malloc', 'calloc', 'realloc', 'free', 'malloc_usable_size'];
 
 /** Variadic functions of the C library that Clang does not know by heart, and old programs leave undeclared. */
@@ -41,7 +39,9 @@ export async function buildProgram(
   if (settings.flags.lp64) {
     throw new UnalignError('+DD64 programs cannot run, as there is no 64-bit C library; `layout` accepts it');
   }
-  const jobs: UnitJob[] = paths.map((path) => ({ path, settings, definitions: [] }));
+  // Flags for the linker must not make a unit look new to a cache.
+  const flags = { ...settings.flags, fixupLibrary: false, trapNull: undefined };
+  const jobs: UnitJob[] = paths.map((path) => ({ path, settings: { ...settings, flags }, definitions: [] }));
   const units = await compileUnits(jobs);
   const skewsHeap = settings.placement === 'worst' && settings.arch.startsWith('pa-risc');
   const runtime = skewsHeap ? [worstHeap(settings, toolchain)] : [];
@@ -76,6 +76,7 @@ export async function buildProgram(
 
 function worstHeap(settings: BuildSettings, toolchain: Toolchain): Unit {
   const plain: BuildSettings = { ...settings, placement: 'boundary', flags: parseFlags(['-O2']) };
-  const tree = memoryTree({ [WORST_HEAP]: GUEST_FILES['worst-heap.c'] });
-  return compileUnit({ path: WORST_HEAP, settings: plain, definitions: [] }, toolchain, tree);
+  const path = `${toolchain.work}/worst-heap.c`;
+  const tree = memoryTree({ [path]: GUEST_FILES['worst-heap.c'] });
+  return compileUnit({ path, settings: plain, definitions: [] }, toolchain, tree);
 }

@@ -1,13 +1,14 @@
-import type { BuildRecord } from '../build-record.js';
 import { UnalignError } from '../errors.js';
 import type { Arch, Os } from '../machine/target.js';
 import type { CompilerFlags } from './flags.js';
+
+export const PLACEMENTS = ['boundary', 'worst'] as const;
 
 /** All that decides what a source file compiles to. Plain data: it is a cache key and crosses threads. */
 export interface BuildSettings {
   arch: Arch;
   os: Os;
-  placement: BuildRecord['placement'];
+  placement: (typeof PLACEMENTS)[number];
   flags: CompilerFlags;
 }
 

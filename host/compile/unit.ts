@@ -1,5 +1,6 @@
 import { TOOLCHAIN_PREFIX } from '../build-record.js';
-import { needsDialect, translate } from '../dialect/index.js';
+import { toChars } from '../dialect/bytes.js';
+import { needsDialect, preprocess, translate } from '../dialect/index.js';
 import { UnalignError } from '../errors.js';
 import { decodeText } from '../text.js';
 import { hideCastOperands } from './casts.js';
@@ -39,18 +40,25 @@ export function compileUnit(job: UnitJob, toolchain: Toolchain, tree: SourceTree
     applyTargetRules(decodeText(ir), settings, new Map(job.definitions), sourceAt);
 
   // Most files need no dialect, and which headers they use is known only after a first attempt.
+  const verdicts = new Map<string, boolean>();
   const wantsDialect = (): boolean =>
     needsDialect(settings.flags.passed.join('\n')) ||
-    [...frontend.lookups].some((file) =>
-      needsDialect(decodeText(tree.find(file)?.bytes ?? new Uint8Array())),
-    );
+    [...frontend.lookups].some((file) => {
+      if (!verdicts.has(file))
+        verdicts.set(file, needsDialect(toChars(frontend.readFile(file) ?? new Uint8Array())));
+      return verdicts.get(file);
+    });
   const attempt = wantsDialect() ? undefined : frontend.run(irArgs);
   const translation = wantsDialect() ? translate(frontend) : undefined;
   const emitted = succeeded(translation ? frontend.parse(translation.text, irArgs) : attempt!);
   let ir = lower(emitted.stdout);
 
   if (settings.arch !== 'none' && ir.underAligned.length > 0) {
-    const edited = hideCastOperands(frontend, translation?.text, ir.underAligned);
+    const edited = hideCastOperands(
+      translation?.text ?? preprocess(frontend),
+      frontend.language,
+      ir.underAligned,
+    );
     const again = edited && frontend.parse(edited, irArgs);
     if (again?.ok) ir = lower(again.stdout);
   }
@@ -100,10 +108,9 @@ function checkSource(path: string, tree: SourceTree): void {
 /** Gives the rest of a source line from a place on. */
 function sourceReader(frontend: UnitFrontend): (place: SourcePlace) => string {
   const files = new Map<string, string[]>();
-  // One character for each byte, as Clang counts columns.
-  const decoder = new TextDecoder('latin1');
   return ({ file, line, column }) => {
-    if (!files.has(file)) files.set(file, decoder.decode(frontend.readFile(file)).split(/\r\n?|\n/));
+    if (!files.has(file))
+      files.set(file, toChars(frontend.readFile(file) ?? new Uint8Array()).split(/\r\n?|\n/));
     return files.get(file)![line - 1]?.slice(column - 1, column + 40) ?? '';
   };
 }

@@ -1,4 +1,4 @@
-import { decodeText } from '../../text.js';
+import { unquote } from '../../dialect/bytes.js';
 import { splitList } from './syntax.js';
 
 export interface SourcePlace {
@@ -18,7 +18,7 @@ export class Metadata {
     const file = this.field(this.field(this.field(location, 'scope'), 'file'), 'filename');
     if (!file) return undefined;
     const [line, column] = ['line', 'column'].map((name) => Number(this.field(location, name) ?? 0));
-    return { file: unquote(file), line, column };
+    return { file: unquote(file.slice(1, -1), 16), line, column };
   }
 
   /** The alignment that the language promises a variable or a type. Packing is not recorded, so is ignored. */
@@ -50,11 +50,4 @@ export class Metadata {
   private field(id: string | undefined, name: string): string | undefined {
     return new RegExp(`[( ]${name}: ("[^"]*"|[^,)]+)`).exec(this.node(id))?.[1];
   }
-}
-
-function unquote(literal: string): string {
-  const characters = literal.slice(1, -1).matchAll(/\\([\dA-F]{2})|\\?(.)/g);
-  return decodeText(
-    Uint8Array.from(characters, ([, hex, plain]) => (hex ? parseInt(hex, 16) : plain.charCodeAt(0))),
-  );
 }
