@@ -37,3 +37,13 @@ function read(path: string): ReturnType<SourceTree['find']> {
     throw new UnalignError(`cannot read ${path}: ${causeOf(error)}`);
   }
 }
+
+/** A file that line tables name. A module may name any path, so only what looks like source is shown. */
+export function readSource(path: string): Uint8Array | undefined {
+  if (!/\.(?:[chyl]|cc|hh|[chit]pp|[ch]xx|c\+\+|inc|inl|def|rs|zig)$/i.test(path)) return undefined;
+  try {
+    return read(path)?.bytes;
+  } catch {
+    return undefined;
+  }
+}

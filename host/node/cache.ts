@@ -1,0 +1,101 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import type { SourceTree } from '../compile/toolchain.js';
+import { workerFile } from './threads.js';
+
+const MAX_BYTES = 512 << 20;
+const ENTRY_NAME = /^[\da-f]{64}(?:\.[\da-f-]+)?$/;
+const CHECKSUM_BYTES = 32;
+
+export function defaultCacheFolder(): string {
+  const { UNALIGN_CACHE, XDG_CACHE_HOME } = process.env;
+  return UNALIGN_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'unalign');
+}
+
+const checksum = (bytes: Uint8Array | string): Buffer => createHash('sha256').update(bytes).digest();
+export const digest = (bytes: Uint8Array | string): string => checksum(bytes).toString('hex');
+
+/** What a path holds: a digest, a folder, or nothing. */
+export function fingerprint(tree: SourceTree, path: string): string {
+  const entry = tree.find(path);
+  return entry?.bytes ? digest(entry.bytes) : entry ? 'folder' : 'absent';
+}
+
+let edition: string | undefined;
+
+/**
+ * Results by content. An entry is renamed into place, so that runs may share the folder, and carries a
+ * checksum. The cache only saves time: an entry that cannot be read or written counts as absent.
+ */
+export class Cache {
+  private hasGrown = false;
+
+  /** With no folder, nothing is kept. */
+  constructor(private readonly folder: string | false) {}
+
+  get<Value>(key: unknown): Value | undefined {
+    if (!this.folder) return undefined;
+    try {
+      const entry = readFileSync(this.pathOf(key));
+      const body = entry.subarray(CHECKSUM_BYTES);
+      return checksum(body).equals(entry.subarray(0, CHECKSUM_BYTES)) ? deserialize(body) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  put(key: unknown, value: unknown): void {
+    if (!this.folder) return;
+    const path = this.pathOf(key);
+    const draft = `${path}.${randomUUID()}`;
+    const body = serialize(value);
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      writeFileSync(draft, Buffer.concat([checksum(body), body]));
+      renameSync(draft, path);
+      this.hasGrown = true;
+    } catch {
+      // Read-only or full.
+    }
+  }
+
+  /** A result that holds while every path that its compiler looked at is as it was. */
+  getBuilt<Value>(key: unknown, tree: SourceTree): Value | undefined {
+    const entry = this.get<{ seen: [string, string][]; value: Value }>(key);
+    return entry?.seen.every(([path, print]) => fingerprint(tree, path) === print) ? entry.value : undefined;
+  }
+
+  /** Deletes the oldest entries once the folder is over its limit. */
+  trim(): void {
+    if (!this.folder || !this.hasGrown) return;
+    try {
+      const paths = readdirSync(this.folder).flatMap((name) =>
+        ENTRY_NAME.test(name) ? join(this.folder as string, name) : [],
+      );
+      const entries = paths.map((path) => ({ path, status: statSync(path) }));
+      let total = 0;
+      for (const { path, status } of entries.sort((a, b) => b.status.mtimeMs - a.status.mtimeMs)) {
+        if ((total += status.size) > MAX_BYTES) rmSync(path, { force: true });
+      }
+    } catch {
+      // Another run is trimming too.
+    }
+  }
+
+  private pathOf(key: unknown): string {
+    // The worker names each chunk of the product by its hash, so any change to the product changes this.
+    edition ??= digest(readFileSync(workerFile()));
+    return join(this.folder as string, digest(JSON.stringify([edition, key])));
+  }
+}
+
+/** A built result with the state of the files that it came from, as `getBuilt` wants it. */
+export function withFingerprints<Value extends { lookups: string[] }>(
+  value: Value,
+  tree: SourceTree,
+): { seen: [string, string][]; value: Value } {
+  return { seen: value.lookups.map((path) => [path, fingerprint(tree, path)]), value };
+}

@@ -1,0 +1,79 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Contents, Toolchain } from '../compile/toolchain.js';
+import { sysrootFiles } from '../compile/wasm-toolchain.js';
+import { UnalignError } from '../errors.js';
+import { digest } from './cache.js';
+import { causeOf } from './disk-tree.js';
+import { llvmFile, llvmResources } from './llvm.js';
+
+const OLDEST_CLANG = 19;
+
+/** Lends `use` an installed Clang, with the built-in one's libraries so that programs come out the same. */
+export async function withInstalledToolchain<Result>(
+  cc: string,
+  cacheFolder: string | false,
+  use: (toolchain: Toolchain) => Promise<Result>,
+): Promise<Result> {
+  const version = /clang version (\d+)/.exec(execute(cc, ['--version']).stdout.toString())?.[1];
+  if (!(Number(version) >= OLDEST_CLANG))
+    throw new UnalignError(`--cc ${cc} is not Clang ${OLDEST_CLANG} or later`);
+  const linker = execute(cc, ['-print-prog-name=wasm-ld']).stdout.toString().trim();
+
+  const scratch = mkdtempSync(join(tmpdir(), 'unalign-'));
+  const work = join(scratch, 'work');
+  const headerList = join(scratch, 'headers');
+  try {
+    return await use({
+      sysroot: await unpackSysroot(cacheFolder, scratch),
+      work,
+      run(tool, args, inputs) {
+        writeFiles(work, inputs);
+        writeFileSync(headerList, '');
+        const listing = ['-Xclang', '-header-include-file', '-Xclang', headerList];
+        const { status, stdout, stderr } =
+          tool === 'clang' ? execute(cc, [...listing, ...args]) : execute(linker, args);
+        const headers = readFileSync(headerList, 'utf8').split('\n');
+        return { ok: status === 0, stdout, stderr: stderr.toString(), lookups: headers.filter(Boolean) };
+      },
+    });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function execute(program: string, args: string[]): { status: number | null; stdout: Buffer; stderr: Buffer } {
+  const result = spawnSync(program, args, { maxBuffer: Infinity });
+  if (result.error) throw new UnalignError(`cannot run ${program}: ${causeOf(result.error)}`);
+  return result;
+}
+
+function writeFiles(folder: string, files: Record<string, Contents>): void {
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+}
+
+/** Keeps the unpacked libraries in the cache if it can, and else for this build alone. */
+async function unpackSysroot(cacheFolder: string | false, scratch: string): Promise<string> {
+  const edition = digest(readFileSync(llvmFile('../package.json'))).slice(0, 16);
+  const kept = cacheFolder && join(cacheFolder, `sysroot-${edition}`);
+  if (kept && existsSync(kept)) return kept;
+  const files = sysrootFiles(await llvmResources());
+  if (kept) {
+    const draft = `${kept}.${digest(scratch)}`;
+    try {
+      writeFiles(draft, files);
+      renameSync(draft, kept);
+    } catch {
+      // Read-only, or another run got there first.
+      if (existsSync(draft)) rmSync(draft, { recursive: true });
+    }
+    if (existsSync(kept)) return kept;
+  }
+  writeFiles(join(scratch, 'sysroot'), files);
+  return join(scratch, 'sysroot');
+}

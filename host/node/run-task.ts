@@ -1,0 +1,85 @@
+import { runInNewContext } from 'node:vm';
+import { Executable, type RunSettings } from '../process/executable.js';
+import { Process } from '../process/process.js';
+import type { RunResult } from '../process/result.js';
+import { Cache, digest } from './cache.js';
+import { tuneEngineForGuests } from './engine.js';
+import { Grants } from './grants.js';
+import { mountGrants } from './host-files.js';
+import { capturedStreams, inheritedStreams } from './stdio.js';
+import type { TaskEvent } from './threads.js';
+
+const FLUSH_TIMEOUT_MS = 1000;
+
+export interface RunRequest {
+  wasm: Uint8Array;
+  settings: RunSettings;
+  args: string[];
+  environment: string[];
+  folders: string[];
+  /** In seconds. */
+  timeout?: number;
+  /** Its standard input, with its output captured; or this process's own streams, and which are terminals. */
+  stdio: { input: Uint8Array } | { terminals: boolean[] };
+  cache: string | false;
+}
+
+export interface RunReply {
+  result: RunResult;
+  stdout: Uint8Array;
+  stderr: Uint8Array;
+}
+
+export async function runTask(request: RunRequest, tell: (event: TaskEvent) => void): Promise<RunReply> {
+  const { args, environment, stdio, timeout } = request;
+  const grants = new Grants(request.folders);
+  const executable = new Executable(request.wasm, request.settings);
+  const module = await loadInstrumented(executable, new Cache(request.cache));
+  const captured = capturedStreams('input' in stdio ? stdio.input : new Uint8Array());
+  const streams = 'input' in stdio ? captured : inheritedStreams(stdio.terminals, tell);
+  const process = new Process(executable, module, {
+    args,
+    environment,
+    streams,
+    mount: (wasi) => mountGrants(grants, wasi),
+  });
+
+  let result: RunResult;
+  try {
+    result = within(timeout && Math.ceil(timeout * 1000), streams !== captured, () => process.run());
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+      result = process.stopped('timeout', `timed out after ${timeout} s`);
+    else if (code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED')
+      result = process.stopped('interrupt', 'interrupted');
+    else throw error;
+    try {
+      within(FLUSH_TIMEOUT_MS, false, () => process.flush());
+    } catch {
+      // The program has wrecked its streams.
+    }
+  } finally {
+    process.close();
+  }
+  result.notes.push(...grants.notes);
+  return { result, stdout: captured.output(1), stderr: captured.output(2) };
+}
+
+/** Only the engine can end a loop that never calls out, and `vm` is how to ask it and keep the thread. */
+function within<Result>(timeout: number | undefined, breakOnSigint: boolean, body: () => Result): Result {
+  return runInNewContext('body()', { body }, { timeout, breakOnSigint });
+}
+
+async function loadInstrumented(executable: Executable, cache: Cache): Promise<WebAssembly.Module> {
+  const options = executable.instrumentOptions;
+  const key = ['instrumented', digest(executable.wasm), options];
+  let wasm = cache.get<Uint8Array<ArrayBuffer>>(key);
+  if (!wasm) {
+    wasm = (await import('../instrument/index.js')).instrument(executable.wasm, options);
+    cache.put(key, wasm);
+    cache.trim();
+  }
+  tuneEngineForGuests();
+  return new WebAssembly.Module(wasm);
+}

@@ -1,0 +1,53 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { UnalignError } from '../errors.js';
+import type { Tasks } from './worker.js';
+
+/** Enough for the engine's frames of any recursion that fits in a guest's 8 MB, and for Clang's. */
+const STACK_MB = 256;
+
+/** What a task tells the thread that asked for it while it runs. */
+export type TaskEvent =
+  | { progress: string }
+  /** It waits for standard input to appear in this buffer. */
+  | { wantsInput: SharedArrayBuffer };
+
+export type Reply = TaskEvent | { result: unknown } | { failure: string; expected: boolean };
+
+export function workerFile(): string {
+  return createRequire(import.meta.url).resolve('#worker');
+}
+
+/** Threads are kept for the next task: they hold a warm compiler. An idle one does not keep Node alive. */
+const idle: Worker[] = [];
+
+function spawn(): Worker {
+  return new Worker(workerFile(), { execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } });
+}
+
+/** Starts a thread ahead of need, while this one is busy with something else. */
+export function warmUp(): void {
+  const worker = spawn();
+  worker.unref();
+  idle.push(worker);
+}
+
+/** Runs a task of worker.ts in a thread of its own, so that the caller's stays free. */
+export function inThread<Name extends keyof Tasks>(
+  name: Name,
+  input: Parameters<Tasks[Name]>[0],
+  onEvent: (event: TaskEvent) => void = () => {},
+): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+  const worker = idle.pop() ?? spawn();
+  return new Promise((resolve, reject) => {
+    const onMessage = (reply: Reply): void => {
+      if (!('result' in reply || 'failure' in reply)) return onEvent(reply);
+      worker.off('message', onMessage).off('error', reject).unref();
+      idle.push(worker);
+      if ('result' in reply) resolve(reply.result as Awaited<ReturnType<Tasks[Name]>>);
+      else reject(reply.expected ? new UnalignError(reply.failure) : new Error(reply.failure));
+    };
+    worker.postMessage({ name, input });
+    worker.on('message', onMessage).on('error', reject).ref();
+  });
+}

@@ -1,0 +1,19 @@
+import { parentPort } from 'node:worker_threads';
+import { UnalignError } from '../errors.js';
+import { buildTask, unitTask } from './build-task.js';
+import { runTask } from './run-task.js';
+import type { Reply } from './threads.js';
+
+const TASKS = { build: buildTask, unit: unitTask, run: runTask };
+export type Tasks = typeof TASKS;
+
+const send = (reply: Reply): void => parentPort!.postMessage(reply);
+
+parentPort!.on('message', async ({ name, input }: { name: keyof Tasks; input: never }) => {
+  try {
+    send({ result: await TASKS[name](input, send) });
+  } catch (error) {
+    const expected = error instanceof UnalignError;
+    send({ failure: expected ? error.message : String((error as Error).stack ?? error), expected });
+  }
+});

@@ -1,0 +1,56 @@
+import type { ModuleMap } from '../instrument/contract.js';
+import { isUserFile, type Frame, type Symbols } from '../symbols/index.js';
+
+/** A running function of the guest, and its place in the original code. */
+export interface Activation {
+  functionIndex: number;
+  offset: number;
+}
+
+export const MAX_DEPTH = 100;
+const ENGINE_FRAME = /([^\s(]*):wasm-function\[(\d+)\]:0x([\da-f]+)/g;
+/** The C library's start-up, and code that the compile stage added. */
+const PLUMBING = /^(?:_start(?:\.command_export)?$|unalign\.)/;
+
+/** Runs `body` with stack traces deep enough to serve as backtraces. Engines take them only in an `Error`. */
+export function withDeepStacks<Result>(body: () => Result): Result {
+  const usual = Error.stackTraceLimit;
+  Error.stackTraceLimit = MAX_DEPTH;
+  try {
+    return body();
+  } finally {
+    Error.stackTraceLimit = usual;
+  }
+}
+
+/** The guest's part of an error's stack, innermost first. */
+export function activationsOf(error: Error, map: ModuleMap): Activation[] {
+  const frames = [...(error.stack ?? '').matchAll(ENGINE_FRAME)];
+  // The core is WebAssembly too, but it is never outermost.
+  const guest = frames.at(-1)?.[1];
+  return frames.flatMap(([, module, index, position]) => {
+    const functionIndex = Number(index);
+    const offset = module === guest ? map.originalOffset(functionIndex, parseInt(position, 16)) : undefined;
+    return offset === undefined ? [] : { functionIndex, offset };
+  });
+}
+
+export function backtrace(activations: Activation[], symbols: Symbols): Frame[] {
+  const frames = activations
+    .flatMap(({ functionIndex, offset }) => symbols.frames(functionIndex, offset))
+    .filter((frame) => !PLUMBING.test(frame.function));
+  // The toolchain wraps `main` in further functions of that name.
+  while (
+    frames.at(-1)?.file === null &&
+    frames.at(-1)?.function === 'main' &&
+    frames.at(-2)?.function === 'main'
+  ) {
+    frames.pop();
+  }
+  return frames;
+}
+
+/** The innermost frame in the user's own source, or else the innermost of all. */
+export function blamedFrame(stack: Frame[]): Frame | undefined {
+  return stack.find(({ file }) => isUserFile(file)) ?? stack[0];
+}

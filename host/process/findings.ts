@@ -1,0 +1,109 @@
+import type { ModuleMap } from '../instrument/contract.js';
+import { isUserFile } from '../symbols/index.js';
+import { activationsOf, backtrace, blamedFrame } from './backtrace.js';
+import type { Executable } from './executable.js';
+import type { ObjectFinder } from './objects.js';
+import { hexAddress, type Outcome, type Site } from './result.js';
+
+/** One instruction's misaligned accesses on behalf of one caller. Updating it is all that a repeat costs. */
+export interface Tally {
+  count: number;
+  /** Bit n: an address was n modulo 8. */
+  offsets: number;
+  /** Tallies with the same key are one site. */
+  key: string;
+  site: Site;
+}
+
+const WINDOW = 16;
+
+/** The misaligned accesses of a run, by the place in the user's source that they belong to. */
+export class Findings {
+  private readonly inOrder: Tally[] = [];
+  /** By instruction. One in a library has a tally for each call of the user's that reached it. */
+  private readonly tallies: (Tally | Map<number, Tally> | undefined)[];
+
+  constructor(
+    private readonly executable: Executable,
+    private readonly map: ModuleMap,
+    private readonly memory: WebAssembly.Memory,
+    private readonly objects: ObjectFinder,
+    private readonly caller: WebAssembly.Global | undefined,
+  ) {
+    this.tallies = new Array(map.siteCount).fill(undefined);
+  }
+
+  /** Counts an access. The tally of a first one has a `count` of 1, and awaits its trap frame. */
+  count(index: number, address: number, outcome: Outcome): Tally {
+    const known = this.tallies[index];
+    const tally =
+      (known instanceof Map ? known.get(this.caller!.value) : known) ?? this.open(index, address, outcome);
+    tally.count++;
+    tally.offsets |= 1 << (address & 7);
+    return tally;
+  }
+
+  /** Moves the access just counted to a tally of its own, so that it has its own address and stack. */
+  separate(tally: Tally, index: number, address: number, outcome: Outcome): Tally {
+    if (tally.count > 1) {
+      tally.count--;
+      this.tallies[index] = undefined;
+      return this.count(index, address, outcome);
+    }
+    tally.site.outcome = outcome;
+    return tally;
+  }
+
+  /** Instructions that stand for one place in the source are merged. A fatal access speaks for its place. */
+  get sites(): Site[] {
+    const places = new Map<string, Tally[]>();
+    for (const tally of this.inOrder) {
+      if (!places.get(tally.key)?.push(tally)) places.set(tally.key, [tally]);
+    }
+    return [...places.values()].map((tallies) => {
+      const total = (some: Tally[]): number => some.reduce((sum, { count }) => sum + count, 0);
+      const lead = tallies.find(({ site }) => site.outcome === 'fatal') ?? tallies[0];
+      return {
+        ...lead.site,
+        count: total(tallies),
+        stores: total(tallies.filter(({ site }) => site.access === 'store')),
+        offsets: [0, 1, 2, 3, 4, 5, 6, 7].filter((bit) =>
+          tallies.some(({ offsets }) => (offsets >> bit) & 1),
+        ),
+      };
+    });
+  }
+
+  private open(index: number, address: number, outcome: Outcome): Tally {
+    const { record, symbols, split } = this.executable;
+    const { offset, functionIndex, ...access } = this.map.site(index);
+    const activations = [{ functionIndex, offset }, ...activationsOf(new Error(), this.map).slice(1)];
+    const stack = backtrace(activations, symbols);
+    const start = address - (address & 7);
+    const site: Site = {
+      ...blamedFrame(stack)!,
+      ...access,
+      required: access.size,
+      address: hexAddress(address),
+      count: 0,
+      stores: 0,
+      offsets: [],
+      outcome,
+      stack,
+      precompiled:
+        !split && record !== undefined && !(record.ownCode[0] <= offset && offset < record.ownCode[1]),
+      object: this.objects.find(address, activations),
+      bytes: [...new Uint8Array(this.memory.buffer).subarray(start, start + WINDOW)],
+    };
+    const key = isUserFile(site.file) ? `${site.line}:${site.column}:${site.file}` : String(offset);
+    const tally: Tally = { count: 0, offsets: 0, key, site };
+    this.inOrder.push(tally);
+    if (this.caller && !symbols.userLocation(offset)) {
+      const byCaller = (this.tallies[index] ??= new Map()) as Map<number, Tally>;
+      byCaller.set(this.caller.value, tally);
+    } else {
+      this.tallies[index] = tally;
+    }
+    return tally;
+  }
+}

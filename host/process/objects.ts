@@ -1,0 +1,50 @@
+import { STACK_SIZE } from '../build-record.js';
+import type { ModuleMap } from '../instrument/contract.js';
+import type { Activation } from './backtrace.js';
+import type { Executable } from './executable.js';
+import type { Heap } from './heap.js';
+import type { MemoryObject } from './result.js';
+
+/** Names the global, stack frame or heap block that an address lies in. */
+export class ObjectFinder {
+  constructor(
+    private readonly executable: Executable,
+    private readonly map: ModuleMap,
+    private readonly heap: Heap,
+    private readonly stackPointer: WebAssembly.Global | undefined,
+    private readonly stackTop: number = stackPointer?.value ?? 0,
+  ) {}
+
+  find(address: number, activations: Activation[]): MemoryObject | undefined {
+    const block = this.heap.blockAt(address);
+    if (block) {
+      const place = this.executable.symbols.userLocation(block.caller);
+      const allocatedAt = place && { file: place.file, line: place.line };
+      return { kind: 'heap', size: block.size, offset: address - block.start, allocatedAt };
+    }
+    if (address < this.stackTop && address >= this.stackPointer!.value) {
+      return { kind: 'stack', ...this.frameAt(address, activations) };
+    }
+    const globals = this.executable.record?.globals ?? [];
+    const global = globals.find(([, start, size]) => start <= address && address < start + size);
+    if (global) return { kind: 'global', name: global[0], size: global[2], offset: address - global[1] };
+    if (globals.length === 0 || address < STACK_SIZE) return undefined;
+    return { kind: globals.some(([, start]) => start > address) ? 'global' : 'heap' };
+  }
+
+  /** Lays the frames out from the top of the stack, and trusts the result only if it ends at the stack pointer. */
+  private frameAt(address: number, activations: Activation[]): Partial<MemoryObject> {
+    let found: Partial<MemoryObject> = {};
+    let base = this.stackTop;
+    for (const { functionIndex } of activations.toReversed()) {
+      if (base === this.stackPointer!.value) break;
+      const size = this.map.frameSize(functionIndex);
+      if (size === undefined) return {};
+      base -= size;
+      if (base <= address && address < base + size) {
+        found = { name: this.executable.symbols.functionName(functionIndex), size, offset: address - base };
+      }
+    }
+    return base === this.stackPointer!.value ? found : {};
+  }
+}

@@ -1,0 +1,90 @@
+import type { AccessSite } from '../instrument/contract.js';
+import type { FixupAction } from '../machine/fixup.js';
+import type { TrapFrame } from '../machine/frame.js';
+import { hex } from '../machine/hex.js';
+import type { Frame } from '../symbols/index.js';
+
+export type { Frame };
+
+/** What became of a misaligned access. */
+export type Outcome =
+  /** The program died of it. */
+  | 'fatal'
+  /** HP's handler, or the Linux kernel, emulated it. */
+  | 'fixed'
+  /** The program's own signal handler was called. */
+  | 'handled'
+  /** The CPU let it through, where a stricter one would trap. Only `check` sees these. */
+  | 'tolerated'
+  /** It trapped, and `check` carried on. */
+  | 'continued';
+
+/** Where an address lies. */
+export interface MemoryObject {
+  kind: 'global' | 'stack' | 'heap';
+  /** Of the global, or of the function whose frame it is. */
+  name?: string;
+  size?: number;
+  offset?: number;
+  /** For a heap block, under `check`. */
+  allocatedAt?: { file: string; line: number };
+}
+
+/**
+ * A place in the source at which misaligned accesses happened. Its `Frame` is the innermost one in the
+ * user's own files. All but the counts and `offsets` describes the first of those accesses.
+ */
+export interface Site extends Frame, Pick<AccessSite, 'access' | 'size' | 'width' | 'kind' | 'splitBy'> {
+  required: number;
+  address: string;
+  count: number;
+  /** How many of `count` were stores. */
+  stores: number;
+  /** Every address seen, modulo 8. */
+  offsets: number[];
+  outcome: Outcome;
+  /** Innermost first. */
+  stack: Frame[];
+  /** The access is in precompiled code, which `+uN` does not reach. */
+  precompiled: boolean;
+  object?: MemoryObject;
+  /** The 16 bytes from the 8-byte boundary below `address`, before the access. */
+  bytes: number[];
+  trap?: TrapFrame;
+  /** What the handler did, if it ran. */
+  fixup?: FixupAction[];
+}
+
+/** An end other than by `exit`. */
+export interface Death {
+  reason: 'signal' | 'timeout' | 'interrupt' | 'unsupported';
+  /** What happened, as a phrase. */
+  cause: string;
+  address?: string;
+  stack: Frame[];
+  /** The index in `sites` of the misaligned access that did it. */
+  site?: number;
+}
+
+export interface RunResult {
+  /** The status that the command exits with. */
+  exitCode: number;
+  /** What `run` would exit with: `check` overrides it when it has findings. */
+  programStatus: number;
+  signal: string | null;
+  fixups: number;
+  /** In order of first fault. */
+  sites: Site[];
+  death?: Death;
+  /** Hints about the run, such as a file that was not granted. */
+  notes: string[];
+}
+
+export const EXIT = { findings: 1, timeout: 124, toolFailure: 125, signalBase: 128, interrupt: 130 };
+
+/** What `check` exits with. A run that was cut short says so, whatever it found. */
+export function gateStatus({ sites, death, programStatus }: Omit<RunResult, 'exitCode'>): number {
+  return sites.length > 0 && (!death || death.reason === 'signal') ? EXIT.findings : programStatus;
+}
+
+export const hexAddress = (address: number): string => hex(address >>> 0, 8);
