@@ -75,7 +75,11 @@ export class CompilationUnit {
   locate(address: number): Location[] {
     const { values } = this.root;
     const folder = this.text(values.get(Attribute.CompilationFolder)) ?? '';
-    const lines = (this.lines ??= readLineTable(this.sections, values.get(Attribute.LineTable)!.number, folder));
+    const lines = (this.lines ??= readLineTable(
+      this.sections,
+      values.get(Attribute.LineTable)!.number,
+      folder,
+    ));
     const nested: Entry[] = [];
     this.calls ??= new RangeIndex(this.readCalls());
     for (let call = this.calls.find(address); call; call = call.index.find(address)) {
@@ -84,7 +88,11 @@ export class CompilationUnit {
     }
     const callOf = (entry: Entry): Row => {
       const field = (name: Attribute): number => entry.values.get(name)?.number ?? 0;
-      return { file: field(Attribute.CallFile), line: field(Attribute.CallLine), column: field(Attribute.CallColumn) };
+      return {
+        file: field(Attribute.CallFile),
+        line: field(Attribute.CallLine),
+        column: field(Attribute.CallColumn),
+      };
     };
     return [lines.rows.find(address), ...nested.map(callOf)].flatMap((row, depth) => {
       const inlined = nested[depth] && (this.nameOf(nested[depth]) ?? '??');
@@ -115,7 +123,10 @@ export class CompilationUnit {
     const { tag, hasChildren, attributes } = this.abbreviations.get(code)!;
     const values = new Map<Attribute, Value>();
     for (const [name, form, number] of attributes) {
-      values.set(name, form === IMPLICIT_CONST ? { class: 'number', number } : readValue(reader, form, this.sections));
+      values.set(
+        name,
+        form === IMPLICIT_CONST ? { class: 'number', number } : readValue(reader, form, this.sections),
+      );
     }
     return { tag, hasChildren, values };
   }
@@ -155,7 +166,7 @@ export class CompilationUnit {
   private readRangePairs(list: Value): number[][] {
     const reader = this.sections('ranges', list.number);
     let base = this.address(this.root.values.get(Attribute.Start));
-    for (const pairs: number[][] = []; ; ) {
+    for (const pairs: number[][] = []; ;) {
       const [from, to] = [reader.fixed(4), reader.fixed(4)];
       if (from === 0 && to === 0) return pairs;
       if (from === 0xffffffff) base = to;
@@ -166,7 +177,9 @@ export class CompilationUnit {
   private readRangeList(list: Value): number[][] {
     const tableAt = this.root.values.get(Attribute.RangesBase)?.number ?? 0;
     const isIndex = list.class === 'rangesIndex';
-    const offset = isIndex ? tableAt + this.indexed('rnglists', Attribute.RangesBase, list.number) : list.number;
+    const offset = isIndex
+      ? tableAt + this.indexed('rnglists', Attribute.RangesBase, list.number)
+      : list.number;
     const reader = this.sections('rnglists', offset);
     const byIndex = (): number => this.addressAt(reader.unsigned());
     const withLength = (start: number): number[] => [start, start + reader.unsigned()];
@@ -182,15 +195,19 @@ export class CompilationUnit {
       () => pairs.push([reader.fixed(4), reader.fixed(4)]),
       () => pairs.push(withLength(reader.fixed(4))),
     ];
-    for (let kind; (kind = reader.byte()); ) kinds[kind - 1]();
+    for (let kind; (kind = reader.byte());) kinds[kind - 1]();
     return pairs;
   }
 }
 
 function readAbbreviations(reader: DwarfReader): Map<number, Abbreviation> {
   const table = new Map<number, Abbreviation>();
-  for (let code; (code = reader.unsigned()); ) {
-    const abbreviation: Abbreviation = { tag: reader.unsigned(), hasChildren: reader.byte() === 1, attributes: [] };
+  for (let code; (code = reader.unsigned());) {
+    const abbreviation: Abbreviation = {
+      tag: reader.unsigned(),
+      hasChildren: reader.byte() === 1,
+      attributes: [],
+    };
     for (;;) {
       const [name, form] = [reader.unsigned(), reader.unsigned()];
       if (name === 0) break;

@@ -78,7 +78,13 @@ const NUMERIC: Record<number, [Value['class'], size: number] | undefined> = {
   0x2b: ['addressIndex', 3],
   0x2c: ['addressIndex', 4],
 };
-const BLOCK_LENGTHS: Record<number, number | undefined> = { 0x03: 2, 0x04: 4, 0x09: ULEB, 0x0a: 1, 0x18: ULEB };
+const BLOCK_LENGTHS: Record<number, number | undefined> = {
+  0x03: 2,
+  0x04: 4,
+  0x09: ULEB,
+  0x0a: 1,
+  0x18: ULEB,
+};
 const STRING_SECTIONS: Record<number, string | undefined> = { 0x0e: 'str', 0x1f: 'line_str' };
 const INLINE_STRING = 0x08;
 

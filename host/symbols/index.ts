@@ -44,7 +44,10 @@ export class Symbols {
   /** Innermost first; more than one where calls were inlined. */
   frames(functionIndex: number, offset: number): Frame[] {
     const name = this.functionName(functionIndex);
-    const frames = this.locate(offset).map(({ inlined, ...place }) => ({ ...place, function: inlined ?? name }));
+    const frames = this.locate(offset).map(({ inlined, ...place }) => ({
+      ...place,
+      function: inlined ?? name,
+    }));
     return frames.length > 0 ? frames : [{ file: null, line: null, column: null, function: name }];
   }
 
@@ -60,7 +63,7 @@ export class Symbols {
 
 function readUnits(sections: Sections): CompilationUnit[] {
   const units: CompilationUnit[] = [];
-  for (const info = sections('info'); !info.done; ) units.push(new CompilationUnit(info.unit(), sections));
+  for (const info = sections('info'); !info.done;) units.push(new CompilationUnit(info.unit(), sections));
   return units;
 }
 

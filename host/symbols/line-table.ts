@@ -83,8 +83,8 @@ function join(folder: string, name: string): string {
 /** Up to DWARF 4, files count from 1. */
 function readNames(header: DwarfReader): string[] {
   const [folders, files] = [[''], ['']];
-  for (let folder; (folder = header.string()); ) folders.push(folder);
-  for (let name; (name = header.string()); ) {
+  for (let folder; (folder = header.string());) folders.push(folder);
+  for (let name; (name = header.string());) {
     const [folder] = [header.unsigned(), header.unsigned(), header.unsigned()];
     files.push(join(folders[folder], name));
   }

@@ -15,7 +15,7 @@ export class RangeIndex<Item> {
 
   find(address: number): Item | undefined {
     let low = 0;
-    for (let high = this.ranges.length; high - low > 1; ) {
+    for (let high = this.ranges.length; high - low > 1;) {
       const middle = (low + high) >> 1;
       if (this.ranges[middle].start <= address) low = middle;
       else high = middle;

@@ -1,0 +1,44 @@
+import { Command, CommanderError } from 'commander';
+import { UnalignError } from '../errors.js';
+import { EXIT } from '../process/result.js';
+import { printableLines } from '../report/terminal.js';
+import { VERSION } from '../version.js';
+import { examples } from './command.js';
+import { print, STDERR, STDOUT } from './output.js';
+import { buildCommand, checkCommand, runCommand } from './run.js';
+
+/** Each only declares its options here. It loads the code that does the work when it is chosen. */
+const COMMANDS = [runCommand, checkCommand, buildCommand];
+
+const program = new Command('unalign')
+  .description('Run C and C++ under the alignment rules of PA-RISC and IA-64.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({
+    writeOut: (text) => print(STDOUT, text),
+    writeErr: (text) => print(STDERR, text),
+    outputError: (text, write) => write(`unalign: ${printableLines(text.replace(/^error: /, ''))}`),
+  })
+  .addHelpText('after', examples('run parser.c', 'run --help'));
+for (const command of COMMANDS) program.addCommand(command().copyInheritedSettings(program));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.toolFailure;
+  } else {
+    print(STDERR, `${printableLines(describe(error))}\n`);
+    process.exitCode = EXIT.toolFailure;
+  }
+}
+
+function describe(error: unknown): string {
+  if (!(error instanceof UnalignError)) {
+    const detail = process.env.UNALIGN_DEBUG ? (error as Error).stack : String(error).split('\n')[0];
+    return `unalign: internal error: ${detail}\nThis is a bug in unalign. Set UNALIGN_DEBUG=1 for details.`;
+  }
+  // A compiler's diagnostics keep their form, for editors to read.
+  return /^.+:\d+:\d+: /m.test(error.message) ? error.message : `unalign: ${error.message}`;
+}

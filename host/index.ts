@@ -1,0 +1,7 @@
+// The public API. No compiler is loaded until something has to be compiled.
+export { UnalignError } from './errors.js';
+export type { Arch, Cpu, Os, SplitWidth, Target } from './machine/target.js';
+export { check, compile, run } from './node/api.js';
+export type { CompileOptions, Program, Run, Runnable, RunOptions } from './node/api.js';
+export type { Death, Frame, MemoryObject, Outcome, RunResult, Site } from './process/result.js';
+export { renderCheck, renderRun, type ReportOptions } from './report/run-report.js';
