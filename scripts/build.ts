@@ -1,13 +1,10 @@
 // npm run build [STEP...]: everything that is generated, in order. build/ feeds the sources; dist/ ships.
-import { buildCore } from './build-core.js';
-import { bundle, emitTypes } from './bundle.js';
-import { embedGuest } from './embed-guest.js';
-
+// A step is loaded only when its turn comes, since it may import what an earlier one made.
 const STEPS: Record<string, () => Promise<unknown>> = {
-  core: buildCore,
-  guest: embedGuest,
-  bundle,
-  types: emitTypes,
+  core: async () => (await import('./build-core.js')).buildCore(),
+  guest: async () => (await import('./embed-guest.js')).embedGuest(),
+  bundle: async () => (await import('./bundle.js')).bundle(),
+  types: async () => (await import('./bundle.js')).emitTypes(),
 };
 
 const wanted = process.argv.slice(2);
