@@ -1,13 +1,13 @@
 // Accesses that come as a shape, an address and a value: those of compiled programs, and typed ones.
-// Each runs as the instruction that it compiles to, on registers of its own.
-import { Area, Outcome, Resume, ShapeBit, State, Trap } from '../host/machine/abi';
+// Each runs as the instruction that it compiles to.
+import { Outcome, Resume, ShapeBit, State, Trap } from '../host/machine/abi';
 import { fetch } from './decode';
 import { execute } from './execute';
 import { fillFrame, raise } from './frame';
 import * as host from './host';
 import { read, WHOLE, write } from './memory';
 import { dataBits, setDataBits } from './operands';
-import { count, get, get64, set, set64, setGeneral } from './state';
+import { get, get64, set, set64, setGeneral } from './state';
 
 
 @inline
@@ -25,10 +25,9 @@ function move(shape: i32, address: u32, value: u64, piece: u32): u64 {
 /** Performs one machine access, or never returns. */
 export function access(site: i32, shape: i32, address: u32, value: u64): u64 {
   if (get(State.InHandler)) return host.nested(site, shape, address, value);
-  const word = <u64>(<i64>load<f64>(shape << 3, State.ShapeWords));
+  const word = load<u64>(shape << 3, State.ShapeWords);
   if (word == 0 || (address & (sizeOf(shape) - 1)) == 0) return move(shape, address, value, WHOLE);
 
-  set(State.File, Area.Scratch);
   set(State.Shape, shape);
   do {
     fetch(word);
@@ -51,7 +50,9 @@ export function access(site: i32, shape: i32, address: u32, value: u64): u64 {
     }
     // Let the engine refuse the address, exactly as it refuses an aligned one.
     if (get(State.FrameTrap) == Trap.Page) return move(shape, address, value, WHOLE);
+    set(State.InHandler, true);
     host.trap(site);
+    set(State.InHandler, false);
   } while (get(State.FrameResume) != Resume.Skip);
   return dataBits();
 }
@@ -64,7 +65,6 @@ export function complete(): void {
 
 /** Each piece is an integer access of its own, which must be aligned to the piece. */
 function accessPieces(site: i32, shape: i32, address: u32, value: u64, piece: u32): u64 {
-  count(State.Splits);
   if ((address & (piece - 1)) == 0) return move(shape, address, value, piece);
   const size = sizeOf(shape);
   const pieceShape = (shape & ShapeBit.Store) | ctz(piece);

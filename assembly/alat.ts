@@ -1,7 +1,7 @@
 // IA-64's Advanced Load Address Table: which registers hold an advanced load that no store has overtaken.
 import { File, Limit, Row, State } from '../host/machine/abi';
 import { read } from './memory';
-import { column, get, place, usesFloatRegister } from './state';
+import { column, get, usesFloatRegister } from './state';
 
 
 @unmanaged
@@ -19,18 +19,18 @@ const ENTRY_BYTES: i32 = 32;
 
 @inline
 function length(): i32 {
-  return load<i32>(place(File.AlatCount));
+  return load<i32>(File.AlatCount);
 }
 
 
 @inline
 function entry(index: i32): Entry {
-  return changetype<Entry>(place(File.Alat + index * ENTRY_BYTES));
+  return changetype<Entry>(File.Alat + index * ENTRY_BYTES);
 }
 
 function remove(index: i32): void {
   const at = changetype<usize>(entry(index));
-  store<i32>(place(File.AlatCount), length() - 1);
+  store<i32>(File.AlatCount, length() - 1);
   memory.copy(at, at + ENTRY_BYTES, (length() - index) * ENTRY_BYTES);
 }
 
@@ -68,7 +68,7 @@ export function addEntry(address: u32): void {
   added.size = column(Row.Size);
   added.head = headOf(address, added.size);
   added.tail = tailOf(address, added.size);
-  store<i32>(place(File.AlatCount), length() + 1);
+  store<i32>(File.AlatCount, length() + 1);
 }
 
 export function hasEntry(): bool {
@@ -85,8 +85,4 @@ export function dropOverlapping(address: u32, size: u32): void {
     const other = entry(index);
     if (other.address - address < size || address - other.address < other.size) remove(index);
   }
-}
-
-export function clearAlat(): void {
-  store<i32>(place(File.AlatCount), 0);
 }

@@ -1,8 +1,10 @@
-// Runs the words in Area.Program on the instruction-level machine's registers.
+// Runs the words in Area.Program.
 import { Area, Outcome, Resume, State, Trait } from '../host/machine/abi';
 import { decode, fetch } from './decode';
 import { defer, execute } from './execute';
+import { recordSpace } from './frame';
 import * as host from './host';
+import { dataAddress } from './operands';
 import { count, get, has, set } from './state';
 
 
@@ -11,11 +13,16 @@ function wordAt(index: i32): u64 {
   return <u64>(<i64>load<f64>(index << 3, Area.Program));
 }
 
+export function addressOf(word: f64): u64 {
+  fetch(<u64>word);
+  return dataAddress();
+}
+
 function isInstruction(index: i32): bool {
   const number = load<f64>(index << 3, Area.Program);
-  const word = wordAt(index);
-  if (<f64>word != number || word >> (get(State.Ia64) ? 41 : 32) != 0) return false;
-  return decode(word) != 0 && (get(State.Wide) != 0 || !has(Trait.Level2));
+  const end = <f64>((<u64>1) << (get(State.Ia64) ? 41 : 32));
+  if (!(number >= 0 && number < end && floor(number) == number)) return false;
+  return decode(wordAt(index)) && (get(State.Wide) != 0 || !has(Trait.Level2));
 }
 
 /** False if the instruction trapped and the handler did not get past it. */
@@ -25,6 +32,7 @@ function step(index: i32): bool {
   const outcome = execute();
   set(State.Outcome, outcome);
   if (outcome == Outcome.Trapped) {
+    recordSpace();
     host.trap(index);
     if (get(State.FrameResume) == Resume.Retry) return false;
     if (get(State.FrameResume) == Resume.Defer) defer();
@@ -39,7 +47,6 @@ function step(index: i32): bool {
  */
 export function run(length: i32, repeat: u32): i32 {
   for (let index = 0; index < length; index++) if (!isInstruction(index)) return ~index;
-  set(State.File, Area.Registers);
   while (repeat--) {
     for (let index = 0; index < length; index++) if (!step(index)) return index;
   }

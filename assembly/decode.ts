@@ -1,44 +1,33 @@
-// Turns a word into a row of the packed table and its operands. It knows nothing of either machine.
-import { IA64_TABLE, PA_RISC_TABLE } from '../build/core-tables';
-import { Layout, Row, Segment, State, Table } from '../host/machine/abi';
-import { get, get64, set, set64 } from './state';
+// Turns a word into its row of the table and its operands. The imports are generated from host/machine/isa.
+import * as ia64 from '../build/decoder-ia64';
+import * as paRisc from '../build/decoder-pa-risc';
+import { Row, State } from '../host/machine/abi';
+import { column, get, get64, set64 } from './state';
 
-
+/** Copies the row to State.Row, where its columns have constant addresses. */
 @inline
-function segment(word: u64, at: usize): i32 {
-  const bits = (<i32>(word >> load<u16>(at, Segment.Shift))) & load<u16>(at, Segment.Mask);
-  return bits * load<i16>(at, Segment.Weight);
+function selectRow(word: u64, table: usize, key: i32): bool {
+  for (let list = table + load<u16>(table + (key << 1)); load<u16>(list); list += 2) {
+    const row = table + load<u16>(list);
+    if ((word & load<u64>(row, Row.Mask)) != load<u64>(row, Row.Match)) continue;
+    store<u64>(State.Row, load<u64>(row));
+    store<u64>(State.Row, load<u64>(row, 8), 8);
+    return true;
+  }
+  return false;
 }
 
-
-@inline
-function twoSegments(word: u64, at: usize): i32 {
-  return segment(word, at) + segment(word, at + Segment.Bytes);
-}
-
-/** Returns the row, or 0 if the word is no load or store. */
-export function decode(word: u64): usize {
-  const table = get(State.Ia64) ? IA64_TABLE : PA_RISC_TABLE;
-  let list = table + load<u16>(table + (twoSegments(word, table + Table.Key) << 1), Table.Buckets);
-  let row: usize;
-  do {
-    if (load<u16>(list) == 0) return 0;
-    row = table + load<u16>(list);
-    list += 2;
-  } while ((word & load<u64>(row, Row.Mask)) != load<u64>(row, Row.Match));
-
-  const layout = table + load<u16>(row, Row.Layout);
-  const displacement = layout + Layout.Displacement;
+/** False if the word is no load or store. */
+export function decode(word: u64): bool {
+  if (get(State.Ia64)) {
+    if (!selectRow(word, ia64.TABLE, ia64.keyOf(word))) return false;
+    ia64.extractOperands(word, column(Row.Layout));
+  } else {
+    if (!selectRow(word, paRisc.TABLE, paRisc.keyOf(word))) return false;
+    paRisc.extractOperands(word, column(Row.Layout));
+  }
   set64(State.Word, word);
-  set(State.Row, <i32>row);
-  set(State.Base, segment(word, layout + Layout.Base));
-  set(State.Data, twoSegments(word, layout + Layout.Data));
-  set(State.Second, segment(word, layout + Layout.Second));
-  set(State.Index, segment(word, layout + Layout.Index));
-  set(State.Space, segment(word, layout + Layout.Space));
-  set(State.Predicate, segment(word, layout + Layout.Predicate));
-  set(State.Displacement, twoSegments(word, displacement) + segment(word, displacement + 2 * Segment.Bytes));
-  return row;
+  return true;
 }
 
 /** A loop that repeats one instruction decodes it once. */

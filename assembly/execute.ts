@@ -9,10 +9,17 @@ import {
   markTargetNat,
   readSource,
   storesNat,
-  updateBase,
+  commitUpdate,
+  planUpdate,
+  loadsRegister,
   writeTarget,
 } from './operands';
-import { column, count, general, get, has, isNat, literal, place, set64 } from './state';
+import { column, count, general, get, has, isNat, literal, set64 } from './state';
+
+function updateBase(): void {
+  planUpdate();
+  commitUpdate();
+}
 
 /** What a speculative load does in place of a trap. */
 export function defer(): Outcome {
@@ -46,7 +53,7 @@ function readModifyWrite(address: u32, size: u32): void {
   const operation = column(Row.Operation);
   const old = read(address, size, WHOLE);
   set64(State.Low, old);
-  if (operation == Operation.CompareExchange && old != load<u64>(place(File.Ccv))) return;
+  if (operation == Operation.CompareExchange && old != load<u64>(File.Ccv)) return;
   const next = operation == Operation.FetchAdd ? old + literal() : general(get(State.Second));
   write(address, size, WHOLE, operation == Operation.LoadAndClear ? 0 : next);
   dropOverlapping(address, size);
@@ -66,15 +73,15 @@ function perform(address: u32): void {
   } else if (operation >= Operation.LoadAndClear) readModifyWrite(address, size);
   else storePart(address, size);
 
-  // In this order, a load into its own base register keeps the data.
-  updateBase();
-  if (operation == Operation.Load || operation >= Operation.LoadAndClear) writeTarget();
+  planUpdate();
+  if (loadsRegister()) writeTarget();
+  commitUpdate();
 }
 
 /** What IA-64 settles before it looks at the address. `Outcome.Done` means that the access goes ahead. */
 @inline
 function screenIa64(): Outcome {
-  if (!load<bool>(place(get(State.Predicate)), File.Predicate)) return Outcome.PredicatedOff;
+  if (!load<bool>(get(State.Predicate), File.Predicate)) return Outcome.PredicatedOff;
   if (hasIllegalTarget()) return raise(Trap.IllegalOperation);
   if (isNat(get(State.Base))) {
     if (has(Trait.Speculative)) return defer();
@@ -87,6 +94,8 @@ function screenIa64(): Outcome {
   return Outcome.AlatHit;
 }
 
+
+@inline
 export function execute(): Outcome {
   const address = dataAddress();
   set64(State.Address, address);

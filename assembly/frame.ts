@@ -1,6 +1,6 @@
 // The alignment rule, and the trap frame that a breach leaves behind.
 import { File, Outcome, Resume, Row, State, Trap } from '../host/machine/abi';
-import { column, count, general, get, get64, place, set, set64 } from './state';
+import { column, count, general, get, get64, set, set64 } from './state';
 
 
 @inline
@@ -16,11 +16,10 @@ export function isTolerated(address: u64): bool {
 }
 
 /** With no space register named, PA-RISC picks one of the last four by the base's top two bits. */
-@inline
-function space(): i32 {
+export function recordSpace(): void {
   const named = get(State.Space);
   const number = named ? named : 4 + ((<u32>general(get(State.Base))) >> 30);
-  return load<i32>(place(number << 2), File.Space);
+  set(State.FrameSpace, load<i32>(number << 2, File.Space));
 }
 
 
@@ -28,11 +27,12 @@ function space(): i32 {
 export function fillFrame(trap: Trap): void {
   set64(State.FrameWord, get64(State.Word));
   set64(State.FrameAddress, get64(State.Address));
-  set(State.FrameSpace, space());
   set(State.FrameTrap, trap);
   set(State.FrameResume, Resume.Retry);
 }
 
+
+@inline
 export function raise(trap: Trap): Outcome {
   fillFrame(trap);
   count(State.Traps);

@@ -10,7 +10,7 @@ import {
   has,
   isNat,
   literal,
-  place,
+  set,
   set64,
   setGeneral,
   usesFloatRegister,
@@ -30,13 +30,36 @@ export function dataAddress(): u64 {
   return get(State.Ia64) ? address : <u32>address;
 }
 
-export function updateBase(): void {
-  if (column(Row.Update) == Update.Never) return;
+function computeNextBase(): void {
   const base = get(State.Base);
   let next = general(base) + offset() + literal();
   const operation = column(Row.Operation);
   if (operation == Operation.StoreBegin || operation == Operation.StoreEnd) next &= -(<i64>column(Row.Size));
-  setGeneral(base, get(State.Wide) ? next : <u32>next, isNat(base) || isNat(get(State.Index)));
+  set64(State.NextBase, get(State.Wide) ? next : <u32>next);
+  set(State.NextBaseIsNat, isNat(base) || isNat(get(State.Index)));
+}
+
+/** Comes before a load, which may overwrite the index register. */
+@inline
+export function planUpdate(): void {
+  if (column(Row.Update) != Update.Never) computeNextBase();
+}
+
+
+@inline
+export function loadsRegister(): bool {
+  return column(Row.Operation) == Operation.Load || column(Row.Operation) >= Operation.LoadAndClear;
+}
+
+export function commitUpdate(): void {
+  const base = get(State.Base);
+  // A load into its own base register keeps the data.
+  if (
+    column(Row.Update) == Update.Never ||
+    (base == get(State.Data) && loadsRegister() && !usesFloatRegister())
+  )
+    return;
+  setGeneral(base, get64(State.NextBase), get(State.NextBaseIsNat) != 0);
 }
 
 /** The left half is the more significant. */
@@ -73,28 +96,30 @@ export function setDataBits(low: u64, high: u64 = 0): void {
 }
 
 /** From the data register to State.Low and State.High. */
+@inline
 export function readSource(): void {
   const format = column(Row.Format);
   const data = get(State.Data);
   set64(State.Low, dataBits());
   if (column(Row.Size) > 8) {
-    set64(State.High, has(Trait.Pair) ? load<u64>(place(File.Csd)) : highBitsOf(floatRegister(data), format));
+    set64(State.High, has(Trait.Pair) ? load<u64>(File.Csd) : highBitsOf(floatRegister(data), format));
   } else if (format == Format.IntegerSpill) {
-    const unat = load<u64>(place(File.Unat));
-    store<u64>(place(File.Unat), isNat(data) ? unat | unatBit() : unat & ~unatBit());
+    const unat = load<u64>(File.Unat);
+    store<u64>(File.Unat, isNat(data) ? unat | unatBit() : unat & ~unatBit());
   }
 }
 
 /** From State.Low and State.High to the data register. */
+@inline
 export function writeTarget(): void {
   const format = column(Row.Format);
   const high = get64(State.High);
   setDataBits(get64(State.Low), high);
   if (has(Trait.Pair)) {
-    if (format == Format.Integer) store<u64>(place(File.Csd), high);
+    if (format == Format.Integer) store<u64>(File.Csd, high);
     else fillFloat(floatRegister(get(State.Second)), format, high, 0);
   } else if (format == Format.IntegerSpill) {
-    setGeneral(get(State.Data), get64(State.Low), (load<u64>(place(File.Unat)) & unatBit()) != 0);
+    setGeneral(get(State.Data), get64(State.Low), (load<u64>(File.Unat) & unatBit()) != 0);
   }
 }
 

@@ -2,18 +2,20 @@
 import { Row, State } from '../host/machine/abi';
 import { decode } from './decode';
 import { isMapped, readOperand, writeOperand } from './memory';
-import { readSource } from './operands';
+import { planUpdate, readSource, writeTarget } from './operands';
 import { column, get64 } from './state';
 
-export function decodeFrame(): usize {
-  return decode(get64(State.FrameWord));
+export function decodeFrame(): void {
+  inline.always(decode(get64(State.FrameWord)));
+  planUpdate();
 }
 
-/** Reads the operand a byte at a time, for `writeTarget`. False if part of it is unmapped. */
+/** Reads the operand a byte at a time into its register. False if part of it is unmapped. */
 export function loadBytes(): bool {
   const address = get64(State.FrameAddress);
   if (!isMapped(address, column(Row.Size))) return false;
   readOperand(<u32>address, 1);
+  writeTarget();
   return true;
 }
 

@@ -34,19 +34,19 @@ export function count(counter: State): void {
 /** A column of the decoded instruction's row. */
 @inline
 export function column(name: Row): i32 {
-  return load<u8>(get(State.Row) + name);
+  return load<u8>(State.Row + name);
 }
 
 
 @inline
 export function literal(): i64 {
-  return load<i8>(get(State.Row), Row.Literal);
+  return load<i8>(State.Row + Row.Literal);
 }
 
 
 @inline
 export function has(traits: i32): bool {
-  return (load<u16>(get(State.Row), Row.Traits) & traits) != 0;
+  return (load<u16>(State.Row + Row.Traits) & traits) != 0;
 }
 
 
@@ -55,34 +55,28 @@ export function usesFloatRegister(): bool {
   return column(Row.Format) > Format.IntegerSpill;
 }
 
-/** Where something is in the current register file. */
-@inline
-export function place(offset: i32): usize {
-  return get(State.File) + offset;
-}
-
 
 @inline
 export function general(number: i32): u64 {
-  return load<u64>(place(number << 3), File.General);
+  return load<u64>(number << 3, File.General);
 }
 
 
 @inline
 export function isNat(number: i32): bool {
-  return load<bool>(place(number), File.Nat);
+  return load<bool>(number, File.Nat);
 }
 
 
 @inline
 export function setGeneral(number: i32, value: u64, nat: bool = false): void {
   if (number == 0) return;
-  store<u64>(place(number << 3), value, File.General);
-  store<bool>(place(number), nat, File.Nat);
+  store<u64>(number << 3, value, File.General);
+  store<bool>(number, nat, File.Nat);
 }
 
 
 @inline
 export function floatRegister(number: i32): usize {
-  return place(File.Float + (number << 4));
+  return File.Float + (number << 4);
 }

@@ -2,16 +2,13 @@
 //
 // The core's own memory:
 //
-//   State.*          settings, counters, then the context: decoded instruction, trap frame
-//   Area.Scratch     the registers behind compiled programs and typed accesses (File.*)
-//   Area.Registers   the registers of the instruction-level machine (File.*)
-//   Area.Tables      the encodings, packed at build time (Table.*, Row.*, Layout.*)
+//   State.*          settings and counters, then the decoded instruction and the trap frame
+//   File.*           the registers
+//   Area.Tables      the encodings, a Row for each form, packed at build time
 //   Area.Program     a batch of instruction words, one f64 each
 
 export const enum Area {
-  Scratch = 512,
-  Registers = 5120,
-  Tables = 10240,
+  Tables = 5120,
   Program = 65536,
 }
 
@@ -35,7 +32,7 @@ export const enum State {
   /** u64 each. */
   MemoryStart = 40,
   MemoryEnd = 48,
-  /** f64 for each shape code: the instruction that it compiles to. */
+  /** u64 for each shape code: the instruction that it compiles to. */
   ShapeWords = 56,
 
   /** f64 each. */
@@ -43,14 +40,11 @@ export const enum State {
   Traps = 256,
   Fixups = 264,
   Tolerated = 272,
-  Splits = 280,
 
-  /** From here to `Area.Registers`: what a trap handler must find unchanged after a nested access. */
+  /** From here to `Area.Tables`: what a trap handler must find unchanged after a nested access. */
   InHandler = 288,
-  File = 292,
-  /** u64: the word that the next nine describe. */
+  /** u64: the word that the next seven and `Row` describe. */
   Word = 296,
-  Row = 304,
   Base = 308,
   Data = 312,
   Second = 316,
@@ -72,73 +66,50 @@ export const enum State {
   FrameSpace = 392,
   FrameTrap = 396,
   FrameResume = 400,
+  NextBaseIsNat = 404,
+  /** u64: what the base register will become, if the instruction updates it. */
+  NextBase = 408,
+  /** The first 16 bytes of the form's row. */
+  Row = 416,
 }
 
-/** Byte offsets in a register file. */
+/** Byte offsets of the registers. */
 export const enum File {
   /** 128 u64. */
-  General = 0,
+  General = 512,
   /** 128 pairs of u64: the significand, then the sign and 17 exponent bits. PA-RISC uses the first. */
-  Float = 1024,
+  Float = 1536,
   /** A u8 for each register. */
-  Nat = 3072,
-  Predicate = 3200,
+  Nat = 3584,
+  Predicate = 3712,
   /** 8 u32. */
-  Space = 3264,
+  Space = 3776,
   /** u64 each. */
-  Ccv = 3296,
-  Unat = 3304,
-  Csd = 3312,
-  AlatCount = 3320,
-  Alat = 3328,
-}
-
-/** Byte offsets in the packed table of one family. Pointers are u16, from the table's start. */
-export const enum Table {
-  /** Two segments, whose sum picks a bucket. */
-  Key = 0,
-  /** Pointers to lists of row pointers, each ended by 0. */
-  Buckets = 12,
+  Ccv = 3808,
+  Unat = 3816,
+  Csd = 3824,
+  AlatCount = 3832,
+  Alat = 3840,
 }
 
 /** Byte offsets in the row of one form; u8 unless noted. */
 export const enum Row {
-  /** u64 each. */
-  Mask = 0,
-  Match = 8,
-  /** u16 each. */
-  Layout = 16,
-  Traits = 18,
-  Operation = 20,
-  Format = 21,
-  Size = 22,
-  Alignment = 23,
-  Tolerance = 24,
-  Update = 25,
-  Scale = 26,
+  /** u16. */
+  Traits = 0,
+  Operation = 2,
+  Format = 3,
+  Size = 4,
+  Alignment = 5,
+  Tolerance = 6,
+  Update = 7,
+  Scale = 8,
   /** i8. */
-  Literal = 27,
+  Literal = 9,
+  Layout = 10,
+  /** u64 each. */
+  Mask = 16,
+  Match = 24,
   Bytes = 32,
-}
-
-/** A segment is worth `((word >> shift) & mask) * weight`, each of the three an i16. */
-export const enum Segment {
-  Shift = 0,
-  Mask = 2,
-  Weight = 4,
-  Bytes = 6,
-}
-
-/** Byte offsets of each operand's segments. */
-export const enum Layout {
-  Base = 0,
-  Data = 6,
-  Second = 18,
-  Index = 24,
-  Space = 30,
-  Predicate = 36,
-  Displacement = 42,
-  Bytes = 60,
 }
 
 export const enum Operation {

@@ -15,14 +15,13 @@ interface CoreExports {
   access: Access;
   accessOperand(site: number, shape: number, address: number, piece: number): void;
   complete(): void;
+  addressOf(word: number): bigint;
   run(length: number, repeat: number): number;
-  decodeFrame(): number;
+  decodeFrame(): void;
   loadBytes(): number;
   storeBytes(): number;
-  updateBase(): void;
-  writeTarget(): void;
+  commitUpdate(): void;
   dropEntry(): void;
-  clearAlat(): void;
   fillFloat(register: number, format: Format, low: bigint, high: bigint): void;
 }
 
@@ -61,11 +60,11 @@ export class Core {
     const host = {
       ...bus,
       trap: (site: number): void => {
-        this.cells[State.InHandler >> 2] = 1;
         try {
           events.trap(site);
-        } finally {
-          this.cells[State.InHandler >> 2] = 0;
+        } catch (error) {
+          this.set(State.InHandler, false);
+          throw error;
         }
       },
       tolerated: (site: number): void => events.tolerated?.(site),
@@ -91,6 +90,10 @@ export class Core {
     this.cells[cell >> 2] = Number(value);
   }
 
+  count(counter: State): number {
+    return this.doubles[counter >> 3];
+  }
+
   get64(offset: number): bigint {
     return this.view.getBigUint64(offset, true);
   }
@@ -108,14 +111,14 @@ export class Core {
     this.bytes[State.Windows + Tolerance.IntegerStore] = windows.integerStore;
     this.bytes[State.Windows + Tolerance.FloatLoad] = windows.floatLoad;
     this.bytes[State.Windows + Tolerance.FloatStore] = windows.floatStore;
-    this.doubles.set(SHAPE_WORDS[target.arch], State.ShapeWords >> 3);
+    SHAPE_WORDS[target.arch].forEach((word, shape) => this.set64(State.ShapeWords + shape * 8, BigInt(word)));
     // p0 is always true.
-    for (const file of [Area.Scratch, Area.Registers]) this.bytes[file + File.Predicate] = 1;
+    this.bytes[File.Predicate] = 1;
   }
 
   /** However this access ends, the handler that made it finds its own trap again. */
   private accessFromHandler(...access: Parameters<Access>): bigint {
-    const context = this.bytes.slice(State.InHandler, Area.Registers);
+    const context = this.bytes.slice(State.InHandler, Area.Tables);
     this.set(State.InHandler, false);
     try {
       return this.exports.access(...access);

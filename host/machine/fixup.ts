@@ -1,6 +1,6 @@
 // The fixup handler: what allow_unaligned_data_access() arms on HP-UX, and what the Linux kernel does.
 // It learns the instruction from the trap frame alone. It runs on every fixup, so it allocates nothing.
-import { Format, Operation, Resume, Row, State, Trait, Update } from './abi.js';
+import { File, Format, Operation, Resume, Row, State, Trait, Update } from './abi.js';
 import type { Core } from './core.js';
 
 export type FixupOutcome =
@@ -21,7 +21,6 @@ export type FixupAction =
   | 'load'
   | 'store'
   | 'update-base'
-  | 'write-target'
   | 'drop-alat-entry'
   | 'clear-alat'
   | 'fence'
@@ -32,8 +31,8 @@ export type FixupObserver = (action: FixupAction) => void;
 
 export function fixup(core: Core, did?: FixupObserver): FixupOutcome {
   const { exports, bytes, cells } = core;
-  const row = exports.decodeFrame();
-  const traits = core.view.getUint16(row + Row.Traits, true);
+  exports.decodeFrame();
+  const traits = cells[(State.Row + Row.Traits) >> 2];
   did?.('decode');
 
   if (traits & Trait.NoFixup) {
@@ -46,9 +45,9 @@ export function fixup(core: Core, did?: FixupObserver): FixupOutcome {
     return 'deferred';
   }
 
-  const stores = bytes[row + Row.Operation] === Operation.Store;
+  const stores = bytes[State.Row + Row.Operation] === Operation.Store;
   // A float ld.a is left undone: with no ALAT entry, its check will load the value.
-  const loads = !stores && !(traits & Trait.Advanced && bytes[row + Row.Format] !== Format.Integer);
+  const loads = !stores && !(traits & Trait.Advanced && bytes[State.Row + Row.Format] !== Format.Integer);
   if (stores || loads) {
     if (!(stores ? exports.storeBytes() : exports.loadBytes())) {
       did?.('bad-page');
@@ -56,17 +55,13 @@ export function fixup(core: Core, did?: FixupObserver): FixupOutcome {
     }
     did?.(stores ? 'store' : 'load');
   }
-  if (bytes[row + Row.Update] !== Update.Never) {
-    exports.updateBase();
+  if (bytes[State.Row + Row.Update] !== Update.Never) {
+    exports.commitUpdate();
     did?.('update-base');
-  }
-  if (loads) {
-    exports.writeTarget();
-    did?.('write-target');
   }
 
   if (stores && cells[State.Ia64 >> 2]) {
-    exports.clearAlat();
+    cells[File.AlatCount >> 2] = 0;
     did?.('clear-alat');
   } else if (traits & (Trait.Advanced | Trait.Check)) {
     exports.dropEntry();

@@ -3,12 +3,12 @@ import { hex } from '../hex.js';
 import type { Arch } from '../target.js';
 import {
   bankOf,
-  bitsOf,
   type Form,
   hasOpcodes,
   type InstructionSet,
   type OperandName,
   type Operands,
+  valueOf,
 } from './form.js';
 import { instructionSet, requireAvailable } from './index.js';
 
@@ -55,10 +55,7 @@ export function decode(word: number, arch: Arch): Decoded {
   }
   const operands: Operands = {};
   for (const [name, runs] of Object.entries(form.fields)) {
-    operands[name as OperandName] = runs.reduce(
-      (sum, { at, length, weight }) => sum + bitsOf(word, at, length) * weight,
-      0,
-    );
+    operands[name as OperandName] = valueOf(word, runs);
   }
   const text = instructionText(set, form, operands);
   requireAvailable(form, arch, text);

@@ -49,7 +49,7 @@ export interface InstructionSet {
   /** The assembler takes the first that fits, as GNU as does. */
   forms: Form[];
   /** Bits that tell most forms apart: the core's decoder indexes by them. */
-  key: [BitRun, BitRun];
+  key: BitRun[];
   registerName(bank: Bank, number: number): string;
   /** Takes lower case. Undefined if the text names no register of that bank. */
   parseRegister(bank: Bank, text: string): number | undefined;
@@ -66,6 +66,10 @@ export function run(at: number, length: number, weight = 1): BitRun {
 /** Words have up to 41 bits, which is too many for the bit operators. */
 export function bitsOf(word: number, at: number, length: number): number {
   return Math.floor(word / 2 ** at) % 2 ** length;
+}
+
+export function valueOf(word: number, runs: BitRun[]): number {
+  return runs.reduce((sum, { at, length, weight }) => sum + bitsOf(word, at, length) * weight, 0);
 }
 
 export function hasOpcodes(word: number, { opcodes }: Form): boolean {

@@ -1,0 +1,11 @@
+export type { Execution, FixupStep } from './execution.js';
+export { BusError, SegmentationFault } from './faults.js';
+export type { FixupAction, FixupOutcome } from './fixup.js';
+export type { TrapFrame, TrapKind } from './frame.js';
+export { assemble } from './isa/assemble.js';
+export { disassemble } from './isa/disassemble.js';
+export type { Field } from './isa/fields.js';
+export { type Counters, Machine, type MachineOptions } from './machine.js';
+export type { BatchResult, Instruction } from './processor.js';
+export type { Registers } from './registers.js';
+export type { ScalarType } from './scalars.js';

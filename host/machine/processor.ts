@@ -1,0 +1,154 @@
+// The instruction-level half of a Machine: registers, single steps and batches.
+import { UnalignError } from '../errors.js';
+import { Area, Limit, type Outcome, State, Trap } from './abi.js';
+import { Core, type CoreOptions } from './core.js';
+import { accessOf, type Execution, notesOn, OUTCOMES } from './execution.js';
+import { fixup, type FixupOutcome } from './fixup.js';
+import { readFrame, type TrapFrame } from './frame.js';
+import { hex } from './hex.js';
+import { assemble } from './isa/assemble.js';
+import { decode } from './isa/disassemble.js';
+import { fieldsOf, registersOf } from './isa/fields.js';
+import { instructionSet } from './isa/index.js';
+import { Recorder } from './recorder.js';
+import { Registers } from './registers.js';
+import type { Arch } from './target.js';
+
+/** A word, or text: GNU assembler syntax, a word in hex, or a kernel log line that has an `iir`. */
+export type Instruction = number | string;
+
+export interface BatchResult {
+  /** Instructions completed, fixed-up ones included. */
+  executed: number;
+  /** The trap that stopped the batch, and the place of its instruction in the program. */
+  trap: (TrapFrame & { index: number }) | null;
+}
+
+export interface ProcessorOptions extends Omit<CoreOptions, 'events'> {
+  memoryStart: number;
+  defersSpeculation: boolean;
+  isArmed(): boolean;
+}
+
+/** Where the first instruction is taken to be. */
+const TEXT_START = 0x10000;
+const MAX_REPEAT = 2 ** 32 - 1;
+
+function toWord(instruction: Instruction, arch: Arch): number {
+  if (typeof instruction !== 'string') return instruction;
+  const text = (/\biir[ :=]{1,9}(\w+)/i.exec(instruction)?.[1] ?? instruction).trim();
+  // Letters alone are a mnemonic, such as add, unless there are eight of them.
+  const isHex = /^(0x[\da-f]+|(?=[a-f]*\d)[\da-f]+|[a-f]{8}|([\da-f]{2} ){3}[\da-f]{2})$/i.test(
+    text.slice(0, 100),
+  );
+  if (!isHex) return assemble(instruction, arch);
+  const digits = text.replace(/^0x| /gi, '');
+  if (/^[\da-f]{1,16}$/i.test(digits)) return parseInt(digits, 16);
+  throw new UnalignError(
+    'that is too long for an instruction word; for IA-64, give the 41-bit slot and not the bundle',
+  );
+}
+
+export class Processor {
+  readonly core: Core;
+  readonly registers: Registers;
+  private readonly arch: Arch;
+  /** Set while `execute` runs. */
+  private onTrap?: () => void;
+
+  constructor(private readonly options: ProcessorOptions) {
+    this.arch = options.target.arch;
+    const trap = (): void => {
+      if (this.onTrap) this.onTrap();
+      else if (this.isFixable()) fixup(this.core);
+    };
+    this.core = new Core({ ...options, events: { trap } });
+    this.core.set64(State.MemoryStart, BigInt(options.memoryStart));
+    this.core.set(State.Defers, options.defersSpeculation);
+    this.registers = new Registers(this.core, instructionSet(this.arch), this.arch);
+  }
+
+  execute(instruction: Instruction): Execution {
+    const { core, arch, options } = this;
+    const set = instructionSet(arch);
+    const decoded = decode(toWord(instruction, arch), arch);
+    const { form } = decoded;
+    core.doubles[Area.Program >> 3] = decoded.word;
+    const address = BigInt.asUintN(64, core.exports.addressOf(decoded.word));
+    const hasNat = (name: string): boolean => arch === 'ia64' && /^r\d/.test(name);
+    const names = registersOf(set, decoded).flatMap((name) =>
+      hasNat(name) ? [name, `${name}.nat`] : [name],
+    );
+    const mapped = { start: options.memoryStart, bytes: new Uint8Array(options.memory.buffer) };
+    const recorder = new Recorder(form, Number(address), names, this.registers, mapped);
+
+    let trap: TrapFrame | null = null;
+    let repair: FixupOutcome | undefined;
+    this.onTrap = () => {
+      const frame = (trap = this.frame());
+      if (this.isFixable()) repair = fixup(core, (action) => recorder.record(action, frame));
+    };
+    try {
+      core.exports.run(1, 1);
+    } finally {
+      this.onTrap = undefined;
+    }
+
+    const outcome: Outcome = core.get(State.Outcome);
+    return {
+      encoding: decoded.encoding,
+      instruction: decoded.text,
+      fields: fieldsOf(set, decoded),
+      access: accessOf(form),
+      address: hex(address),
+      size: form.size,
+      required: form.alignment,
+      outcome: OUTCOMES[outcome],
+      trap,
+      fixup: repair ? { outcome: repair, steps: recorder.steps } : null,
+      before: recorder.before,
+      registers: recorder.values(),
+      memory: recorder.memory(),
+      notes: notesOn(form, address, outcome),
+    };
+  }
+
+  run(program: ArrayLike<Instruction>, repeat: number): BatchResult {
+    const { core, arch } = this;
+    if (typeof program === 'string')
+      throw new UnalignError('a batch is an array of instructions, not one string');
+    if (program.length > Limit.Program)
+      throw new UnalignError(`a batch has at most ${Limit.Program} instructions`);
+    if (!Number.isInteger(repeat) || repeat < 0 || repeat > MAX_REPEAT) {
+      throw new UnalignError(`repeat must be a whole number from 0 to ${MAX_REPEAT}`);
+    }
+    const words = core.doubles.subarray(Area.Program >> 3);
+    const known = new Map<string, number>();
+    for (let index = 0; index < program.length; index++) {
+      const instruction = program[index];
+      if (typeof instruction === 'string' && !known.has(instruction))
+        known.set(instruction, toWord(instruction, arch));
+      words[index] = typeof instruction === 'string' ? known.get(instruction)! : instruction;
+    }
+
+    const before = core.count(State.Executed);
+    const index = core.exports.run(program.length, program.length && repeat);
+    // The core only says which word it cannot run; the disassembler throws the reason.
+    if (index < 0) decode(words[~index], arch);
+    return {
+      executed: core.count(State.Executed) - before,
+      trap: index === program.length ? null : { ...this.frame(), index },
+    };
+  }
+
+  private isFixable(): boolean {
+    return this.core.get(State.FrameTrap) === Trap.Unaligned && this.options.isArmed();
+  }
+
+  /** Instructions lie one after another; on IA-64, in the two memory slots of each bundle. */
+  private frame(): TrapFrame {
+    const position = this.core.count(State.Executed) % 2 ** 28;
+    const offset = this.arch === 'ia64' ? (position >> 1) * 16 + (position & 1) : position * 4;
+    return readFrame(this.core, this.arch, TEXT_START + offset);
+  }
+}
