@@ -3,7 +3,7 @@ import { UnalignError } from '../errors.js';
 import { RULES } from '../machine/rules.js';
 import { alignmentEdits, findAlignmentRequests } from './alignment-pragmas.js';
 import { RunStarts } from './bit-fields.js';
-import { toBytes, toChars } from './bytes.js';
+import { readable, toBytes, toChars } from './bytes.js';
 import { warnOfUndefinedPacking } from './cautions.js';
 import { preprocess } from './columns.js';
 import { edited, type Edit } from './edits.js';
@@ -16,7 +16,7 @@ import { otherPragmaEdits } from './other-pragmas.js';
 import { packingPragmaEdits, tracePacking, type PackingTrace } from './packing.js';
 import { readPragma, type Pragma } from './pragmas.js';
 import { ask, probe } from './probe.js';
-import { scan, type Unit } from './scan.js';
+import { scan, textAt, type Unit } from './scan.js';
 import {
   bareAlignedEdits,
   findLongDoubles,
@@ -31,10 +31,8 @@ export interface Translation {
   text: Uint8Array;
   /** Each in Clang's form: `file:line:column: warning: ...`. */
   warnings: string[];
-  /** The files that are not system headers, as the line markers name them. */
-  files: Set<string>;
-  /** What each of the user's records was defined under, by the place of its name or else its keyword. */
-  packings: { file: string; line: number; packing: Packing }[];
+  /** The user's own records, each at the place of its tag or else its keyword, and what it was defined under. */
+  definitions: { file: string; line: number; tag: string; packing: Packing }[];
 }
 
 interface Outline {
@@ -81,10 +79,9 @@ export function translate(frontend: Frontend, initial: Packing = UNPACKED): Tran
   return {
     text: toBytes(edited(unit.text, edits)),
     warnings: [...warnings],
-    files: new Set(unit.directives.filter(({ marker }) => marker && !marker.system).map(({ file }) => file)),
-    packings: heads.map(({ keyword, name }) => {
+    definitions: heads.map(({ keyword, name }) => {
       const { file, line } = unit.tokens[name ?? keyword];
-      return { file, line, packing: trace.atToken[keyword] };
+      return { file, line, tag: readable(textAt(unit, name ?? -1)), packing: trace.atToken[keyword] };
     }),
   };
 }

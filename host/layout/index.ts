@@ -1,0 +1,109 @@
+// The layouts of a unit's own records, as Clang computes them from the very text that `run` compiles.
+import type { Frontend } from '../dialect/frontend.js';
+import { translate } from '../dialect/index.js';
+import { alternatives } from '../dialect/messages.js';
+import { MODE_NAMES, PACK_SIZES, UNPACKED, type Packing } from '../dialect/modes.js';
+import { UnalignError } from '../errors.js';
+import { CompiledTypes } from './compiled-types.js';
+import { membersOf, type Node } from './metadata.js';
+import type { LayoutResult, RecordLayout } from './model.js';
+import { notesOn } from './notes.js';
+import { isFlexibleArray, suggestOrder } from './order.js';
+import { holesOf, partsOf } from './parts.js';
+import { Leaves, trapOf } from './traps.js';
+import { keywordOf } from './type-names.js';
+
+export type * from './model.js';
+
+const VIEWS = new Map<string, Packing>([
+  ...MODE_NAMES.map((mode): [string, Packing] => [mode, { ...UNPACKED, mode }]),
+  ...PACK_SIZES.map((pack): [string, Packing] => [`pack${pack}`, { ...UNPACKED, pack }]),
+]);
+
+/** What a unit may be laid out under: HP_ALIGN's modes, and `pack1` to `pack16`. */
+export function viewsFor(language: Frontend['language']): string[] {
+  return [...VIEWS].filter(([, { mode }]) => language === 'c' || mode === UNPACKED.mode).map(([name]) => name);
+}
+
+function resolveViews(modes: readonly string[], language: Frontend['language']): Set<string> {
+  const views = modes.flatMap((mode) => {
+    if (mode.toLowerCase() === 'all') return language === 'c' ? MODE_NAMES : viewsFor(language);
+    const view = [...VIEWS.keys()].find((name) => name.toLowerCase() === mode.replace(/[ =]/, '').toLowerCase());
+    if (!view) throw new UnalignError(`unknown mode ${mode}: use ${alternatives([...VIEWS.keys(), 'all'])}`);
+    if (!viewsFor(language).includes(view))
+      throw new UnalignError(`HP_ALIGN's mode ${view} is for C only; for C++ use ${alternatives(viewsFor(language))}`);
+    return view;
+  });
+  return new Set(views);
+}
+
+/** Each of `modes` acts as if its pragma stood on the first line; the source's own pragmas override it. */
+export function layoutUnit(frontend: Frontend, modes: readonly string[] = []): LayoutResult {
+  const views = modes.length > 0 ? resolveViews(modes, frontend.language) : [undefined];
+  let preprocessed: Uint8Array | undefined;
+  const once: Frontend = { ...frontend, preprocess: () => (preprocessed ??= frontend.preprocess()) };
+  const warnings = new Set<string>();
+  const groups = new Map<string, RecordLayout[]>();
+  for (const view of views) {
+    const result = layoutUnder(once, view);
+    for (const warning of result.warnings) warnings.add(warning);
+    for (const record of result.records) {
+      const key = `${record.file}:${record.line}:${record.name}`;
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key)!.push(record);
+    }
+  }
+  return { records: [...groups.values()].flat(), warnings: [...warnings] };
+}
+
+/** Debug metadata and line markers differ in the `./` before a path. */
+const placeKey = (file: string, line: number): string => `${file.replace(/^(?:\.\/+)+/, '')}:${line}`;
+
+function layoutUnder(frontend: Frontend, view?: string): LayoutResult {
+  const { text, warnings, definitions } = translate(frontend, view ? VIEWS.get(view) : UNPACKED);
+  const types = new CompiledTypes(frontend, text);
+  // Only PA-RISC 2.0 runs 64-bit programs.
+  const leaves = new Leaves(types, frontend.lp64 && frontend.arch === 'pa-risc' ? 'pa-risc-2.0' : frontend.arch);
+
+  const byPlace = new Map<string, Node[]>(definitions.map(({ file, line }) => [placeKey(file, line), []]));
+  for (const record of types.records) {
+    const found = byPlace.get(placeKey(record.link('file')?.text('filename') ?? '', record.number('line')));
+    if (found && !types.names.isAnonymousMember(record) && types.isDescribed(record)) found.push(record);
+  }
+
+  const records = definitions.flatMap(({ file, line, tag, packing }, index) => {
+    const key = placeKey(file, line);
+    const next = definitions[index + 1];
+    const isLastOnLine = !next || placeKey(next.file, next.line) !== key;
+    const found = byPlace.get(key)!;
+    const own = new Set(found.filter((record) => isLastOnLine || record.text('name').split('<')[0] === tag));
+    byPlace.set(key, found.filter((record) => !own.has(record)));
+    return [...own].map((record) => describe(record, { file, line, ...(view && { view }), ...packing }, types, leaves, frontend));
+  });
+  return { records, warnings };
+}
+
+function describe(
+  record: Node,
+  origin: Pick<RecordLayout, 'file' | 'line' | 'view' | 'mode' | 'pack'>,
+  types: CompiledTypes,
+  allLeaves: Leaves,
+  frontend: Frontend,
+): RecordLayout {
+  const [size, align] = [record.number('size') / 8, types.alignmentOf(record)];
+  const stride = membersOf(record).some(isFlexibleArray) ? 0 : size;
+  const parts = partsOf(types, record);
+  const leaves = parts.map((part) => allLeaves.of(part));
+  const fields = parts.map(({ field }, index) => {
+    const trap = trapOf(leaves[index], stride, align);
+    return trap ? { ...field, trap } : field;
+  });
+  const holes = holesOf(fields, size);
+  const padding = holes.reduce((sum, hole) => sum + (hole.bitWidth ? 0 : hole.size), 0);
+  const name = types.names.recordName(record);
+  const layout: RecordLayout = { name, kind: keywordOf(record), ...origin, size, align, fields, holes, padding, notes: [] };
+  const suggestion = suggestOrder(types, record, layout);
+  if (suggestion) layout.suggestion = suggestion;
+  layout.notes = notesOn({ layout, parts, leaves: leaves.flat(), types, frontend });
+  return layout;
+}

@@ -1,0 +1,91 @@
+// Spells the types of debug metadata as C does.
+import { isRecord, membersOf, elementOf, type Node } from './metadata.js';
+
+const POINTERS: Record<string, string> = {
+  pointer_type: '*',
+  reference_type: '&',
+  rvalue_reference_type: '&&',
+  ptr_to_member_type: '::*',
+};
+
+export function keywordOf(record: Node): 'struct' | 'union' | 'class' {
+  return record.tag === 'structure_type' ? 'struct' : record.tag === 'union_type' ? 'union' : 'class';
+}
+
+export class TypeNames {
+  /** For a record without a tag: the typedef that names it, or else a variable or member of its type. */
+  private readonly users = new Map<Node, Node>();
+
+  constructor(
+    nodes: Node[],
+    private readonly language: 'c' | 'c++',
+  ) {
+    const typedefs = nodes.filter((node) => node.kind === 'DIDerivedType' && node.tag === 'typedef');
+    const variables = nodes.filter((node) => node.kind === 'DIGlobalVariable');
+    const members = nodes.filter((node) => node.kind === 'DICompositeType' && isRecord(node)).flatMap(membersOf);
+    const note = (user: Node, record?: Node): unknown => record && !this.users.has(record) && this.users.set(record, user);
+    for (const typedef of typedefs) {
+      const type = typedef.link('baseType');
+      note(typedef, /^(?:const|volatile)_type$/.test(type?.tag ?? '') ? type!.link('baseType') : type);
+    }
+    for (const user of [...variables, ...members]) note(user, elementOf(user.link('type') ?? user.link('baseType')!));
+  }
+
+  /** The tag, or the typedef that stands in for one. */
+  ownName(record: Node): string {
+    const user = this.users.get(record);
+    return record.text('name') || (user?.tag === 'typedef' ? user.text('name') : '');
+  }
+
+  /** An anonymous struct or union, whose members belong to the record around it. */
+  isAnonymousMember(record: Node): boolean {
+    return !record.raw('name') && this.users.get(record)?.tag === 'member' && !this.users.get(record)!.raw('name');
+  }
+
+  recordName(record: Node): string {
+    const [name, user] = [this.ownName(record), this.users.get(record)];
+    if (name) return this.qualify(record, name);
+    const outer = user?.tag === 'member' ? user.link('scope')! : undefined;
+    if (!user) return '(unnamed)';
+    if (!outer) return `typeof(${user.text('name')})`;
+    const outerName = this.recordName(outer);
+    return user.raw('name') ? `typeof(${outerName.replace(/^typeof\((.*)\)$/, '$1')}.${user.text('name')})` : outerName;
+  }
+
+  /** `declarator` is what has been built so far around the place of the name. */
+  spell(type: Node | undefined, declarator = ''): string {
+    const named = (name: string): string => name + (/^(?:\[|$)/.test(declarator) ? '' : ' ') + declarator;
+    if (!type) return named('void');
+    const base = type.link('baseType');
+    const grouped = /^[*&:]/.test(declarator) ? `(${declarator})` : declarator;
+    if (type.tag in POINTERS) return this.spell(base, POINTERS[type.tag] + declarator);
+    if (type.kind === 'DISubroutineType') {
+      const [result, ...parameters] = type.list('types');
+      const list = parameters.filter((node) => !node?.has('Artificial')).map((node) => (node ? this.spell(node) : '...'));
+      return this.spell(result, `${grouped}(${list.join(', ')})`);
+    }
+    if (type.tag === 'array_type') {
+      const bounds = type.list('elements').map((range) => `[${range!.raw('count').replace(/^\D.*/, '')}]`);
+      return this.spell(base, grouped + bounds.join(''));
+    }
+    if (type.tag === 'atomic_type') return named(`_Atomic(${this.spell(base)})`);
+    if (/^(?:const|volatile|restrict)_type$/.test(type.tag)) {
+      const qualifier = type.tag.replace('_type', '');
+      return base && base.tag in POINTERS ? this.spell(base, qualifier + declarator) : `${qualifier} ${this.spell(base, declarator)}`;
+    }
+    if (type.raw('encoding') === 'DW_ATE_complex_float')
+      return named(`_Complex ${{ 64: 'float', 128: 'double' }[type.number('size')] ?? 'long double'}`);
+    const name = type.text('name');
+    if (type.kind !== 'DICompositeType' || (name && this.language === 'c++')) return named(this.qualify(type, name));
+    return named(`${isRecord(type) ? keywordOf(type) : 'enum'} ${name || '{...}'}`);
+  }
+
+  private qualify(node: Node, name: string): string {
+    if (this.language === 'c') return name;
+    for (let scope = node.link('scope'); scope; scope = scope.link('scope')) {
+      if (scope.kind !== 'DINamespace' && !isRecord(scope)) break;
+      if (scope.raw('name') && !scope.raw('exportSymbols')) name = `${scope.text('name')}::${name}`;
+    }
+    return name;
+  }
+}
