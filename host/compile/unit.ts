@@ -94,7 +94,7 @@ function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Tool
   ];
 }
 
-function checkSource(path: string, tree: SourceTree): void {
+export function checkSource(path: string, tree: SourceTree): void {
   const entry = tree.find(path);
   if (!entry?.bytes) throw new UnalignError(`${path}: ${entry ? 'is a folder' : 'no such file'}`);
   const { bytes } = entry;

@@ -28,7 +28,7 @@ const plain = (name: string): string => name.replace(/\b(?:struct|union|class|en
 function shortName(name: string): string {
   const line = /\((?:unnamed|anonymous)[^:]* at .*:(\d+):\d+\)$/.exec(name)?.[1];
   if (line) return line;
-  for (let previous = ''; previous !== name; ) [previous, name] = [name, name.replace(/<[^<>]*>/g, '')];
+  for (let previous = ''; previous !== name;) [previous, name] = [name, name.replace(/<[^<>]*>/g, '')];
   return plain(name).split('::').at(-1)!;
 }
 
@@ -47,10 +47,15 @@ export class CompiledTypes {
     const args = frontend.language === 'c' ? [...DESCRIBE, '-femit-all-decls'] : DESCRIBE;
     const output = toChars(succeeded(frontend.parse(text, args)).stdout);
     // The listing is written in one piece, wherever the dump's buffer happened to be.
-    const [start, end] = [output.indexOf('; ModuleID = '), output.indexOf('\n', output.lastIndexOf('\n!') + 1) + 1];
+    const [start, end] = [
+      output.indexOf('; ModuleID = '),
+      output.indexOf('\n', output.lastIndexOf('\n!') + 1) + 1,
+    ];
     const nodes = readMetadata(output.slice(start, end));
     this.names = new TypeNames(nodes, frontend.language);
-    this.records = nodes.filter((node) => node.kind === 'DICompositeType' && isRecord(node) && !node.has('FwdDecl'));
+    this.records = nodes.filter(
+      (node) => node.kind === 'DICompositeType' && isRecord(node) && !node.has('FwdDecl'),
+    );
     this.readDump(readable(output.slice(0, start) + output.slice(end)));
   }
 
@@ -102,14 +107,18 @@ export class CompiledTypes {
     if (this.matches.has(record)) return this.matches.get(record);
     const own = this.names.ownName(record);
     const names = own ? [plain(this.names.recordName(record)), shortName(own)] : [];
-    const offsets = membersOf(record).flatMap((member) => (member.has('Artificial') ? [] : member.number('offset')));
+    const offsets = membersOf(record).flatMap((member) =>
+      member.has('Artificial') ? [] : member.number('offset'),
+    );
     const candidates = [...names, record.raw('line')]
       .map((name) => this.dumped.get(`${record.number('size')} ${name}`) ?? [])
       .map((layouts) => layouts.filter(({ fieldBits }) => offsets.every((offset) => fieldBits.has(offset))))
       .find((layouts) => layouts.length > 0);
     // Twins, such as two anonymous unions on one line, differ only by what their members need.
     const distance = ({ align }: DumpedLayout): number => Math.abs(align - this.widestMember(record));
-    const match = candidates?.reduce((best, next) => (next.align !== best.align && distance(next) < distance(best) ? next : best));
+    const match = candidates?.reduce((best, next) =>
+      next.align !== best.align && distance(next) < distance(best) ? next : best,
+    );
     this.matches.set(record, match);
     return match;
   }

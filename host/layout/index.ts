@@ -1,4 +1,8 @@
 // The layouts of a unit's own records, as Clang computes them from the very text that `run` compiles.
+import { createFrontend } from '../compile/frontend.js';
+import { languageOf, type BuildSettings, type Language } from '../compile/settings.js';
+import type { SourceTree, Toolchain } from '../compile/toolchain.js';
+import { checkSource } from '../compile/unit.js';
 import type { Frontend } from '../dialect/frontend.js';
 import { translate } from '../dialect/index.js';
 import { alternatives } from '../dialect/messages.js';
@@ -21,24 +25,55 @@ const VIEWS = new Map<string, Packing>([
 ]);
 
 /** What a unit may be laid out under: HP_ALIGN's modes, and `pack1` to `pack16`. */
-export function viewsFor(language: Frontend['language']): string[] {
-  return [...VIEWS].filter(([, { mode }]) => language === 'c' || mode === UNPACKED.mode).map(([name]) => name);
+export function viewsFor(language: Language): string[] {
+  return [...VIEWS]
+    .filter(([, { mode }]) => language === 'c' || mode === UNPACKED.mode)
+    .map(([name]) => name);
 }
 
-function resolveViews(modes: readonly string[], language: Frontend['language']): Set<string> {
+function resolveViews(modes: readonly string[], language: Language): Set<string> {
   const views = modes.flatMap((mode) => {
     if (mode.toLowerCase() === 'all') return language === 'c' ? MODE_NAMES : viewsFor(language);
-    const view = [...VIEWS.keys()].find((name) => name.toLowerCase() === mode.replace(/[ =]/, '').toLowerCase());
+    const view = [...VIEWS.keys()].find(
+      (name) => name.toLowerCase() === mode.replace(/[ =]/, '').toLowerCase(),
+    );
     if (!view) throw new UnalignError(`unknown mode ${mode}: use ${alternatives([...VIEWS.keys(), 'all'])}`);
     if (!viewsFor(language).includes(view))
-      throw new UnalignError(`HP_ALIGN's mode ${view} is for C only; for C++ use ${alternatives(viewsFor(language))}`);
+      throw new UnalignError(
+        `HP_ALIGN's mode ${view} is for C only; for C++ use ${alternatives(viewsFor(language))}`,
+      );
     return view;
   });
   return new Set(views);
 }
 
 /** Each of `modes` acts as if its pragma stood on the first line; the source's own pragmas override it. */
-export function layoutUnit(frontend: Frontend, modes: readonly string[] = []): LayoutResult {
+export function layoutFile(
+  path: string,
+  settings: BuildSettings,
+  toolchain: Toolchain,
+  tree: SourceTree,
+  modes: readonly string[] = [],
+): LayoutResult {
+  checkSource(path, tree);
+  const layOutAs = (language: Language): LayoutResult =>
+    layoutUnit(createFrontend(path, settings, toolchain, tree, language), modes);
+  if (!path.endsWith('.h')) return layOutAs(languageOf(path));
+  if (settings.flags.standards['c++']) return layOutAs('c++');
+  // A `.h` may be in either language. If it is in neither, C's errors are the likelier to help.
+  try {
+    return layOutAs('c');
+  } catch (error) {
+    if (!(error instanceof UnalignError)) throw error;
+    try {
+      return layOutAs('c++');
+    } catch {
+      throw error;
+    }
+  }
+}
+
+function layoutUnit(frontend: Frontend, modes: readonly string[]): LayoutResult {
   const views = modes.length > 0 ? resolveViews(modes, frontend.language) : [undefined];
   let preprocessed: Uint8Array | undefined;
   const once: Frontend = { ...frontend, preprocess: () => (preprocessed ??= frontend.preprocess()) };
@@ -63,7 +98,10 @@ function layoutUnder(frontend: Frontend, view?: string): LayoutResult {
   const { text, warnings, definitions } = translate(frontend, view ? VIEWS.get(view) : UNPACKED);
   const types = new CompiledTypes(frontend, text);
   // Only PA-RISC 2.0 runs 64-bit programs.
-  const leaves = new Leaves(types, frontend.lp64 && frontend.arch === 'pa-risc' ? 'pa-risc-2.0' : frontend.arch);
+  const leaves = new Leaves(
+    types,
+    frontend.lp64 && frontend.arch === 'pa-risc' ? 'pa-risc-2.0' : frontend.arch,
+  );
 
   const byPlace = new Map<string, Node[]>(definitions.map(({ file, line }) => [placeKey(file, line), []]));
   for (const record of types.records) {
@@ -77,8 +115,13 @@ function layoutUnder(frontend: Frontend, view?: string): LayoutResult {
     const isLastOnLine = !next || placeKey(next.file, next.line) !== key;
     const found = byPlace.get(key)!;
     const own = new Set(found.filter((record) => isLastOnLine || record.text('name').split('<')[0] === tag));
-    byPlace.set(key, found.filter((record) => !own.has(record)));
-    return [...own].map((record) => describe(record, { file, line, ...(view && { view }), ...packing }, types, leaves, frontend));
+    byPlace.set(
+      key,
+      found.filter((record) => !own.has(record)),
+    );
+    return [...own].map((record) =>
+      describe(record, { file, line, ...(view && { view }), ...packing }, types, leaves, frontend),
+    );
   });
   return { records, warnings };
 }
@@ -101,7 +144,17 @@ function describe(
   const holes = holesOf(fields, size);
   const padding = holes.reduce((sum, hole) => sum + (hole.bitWidth ? 0 : hole.size), 0);
   const name = types.names.recordName(record);
-  const layout: RecordLayout = { name, kind: keywordOf(record), ...origin, size, align, fields, holes, padding, notes: [] };
+  const layout: RecordLayout = {
+    name,
+    kind: keywordOf(record),
+    ...origin,
+    size,
+    align,
+    fields,
+    holes,
+    padding,
+    notes: [],
+  };
   const suggestion = suggestOrder(types, record, layout);
   if (suggestion) layout.suggestion = suggestion;
   layout.notes = notesOn({ layout, parts, leaves: leaves.flat(), types, frontend });

@@ -57,7 +57,13 @@ const RULES: ((subject: Subject) => string | false | undefined)[] = [
   ({ layout: { mode, pack }, parts, types }) => {
     const { doubleCap, cap } = MODES[mode];
     const limit = (type: Node): number => (elementOf(type).text('name') === 'double' ? doubleCap : cap);
-    const kept = parts.find(({ type, field }) => !field.bitWidth && isTypedef(type) && !isRecord(elementOf(type)) && types.alignmentOf(type) > limit(type));
+    const kept = parts.find(
+      ({ type, field }) =>
+        !field.bitWidth &&
+        isTypedef(type) &&
+        !isRecord(elementOf(type)) &&
+        types.alignmentOf(type) > limit(type),
+    );
     return (
       !pack &&
       kept &&

@@ -24,7 +24,11 @@ export function isFlexibleArray(member: Node): boolean {
   return member.number('size') === 0 && underlying(member.link('baseType')!).tag === 'array_type';
 }
 
-function itemOf(types: CompiledTypes, member: Node, { mode, pack, align }: Packing & { align: number }): Item {
+function itemOf(
+  types: CompiledTypes,
+  member: Node,
+  { mode, pack, align }: Packing & { align: number },
+): Item {
   const bits = member.number('size');
   if (!member.has('BitField')) {
     const wanted = Math.min(types.alignmentOf(member), align);
@@ -39,14 +43,15 @@ function itemOf(types: CompiledTypes, member: Node, { mode, pack, align }: Packi
   return { ...item, start: (bit) => (pack || align < size ? bit : naturalStart(bit, bits, size * 8)) };
 }
 
-const endOf = (items: Item[], from: number): number => items.reduce((bit, item) => item.start(bit) + item.bits, from);
+const endOf = (items: Item[], from: number): number =>
+  items.reduce((bit, item) => item.start(bit) + item.bits, from);
 
 /** Takes the widest member that wastes least, again and again. */
 function greedyOrder(items: Item[], from: number): Item[] {
   const left = items.toSorted((a, b) => b.rank - a.rank);
   if (left.length > MAX_FILLED_MEMBERS) return left;
   const order: Item[] = [];
-  for (let bit = from; left.length > 0; ) {
+  for (let bit = from; left.length > 0;) {
     const next = left.reduce((best, item) => (item.start(bit) < best.start(bit) ? item : best));
     order.push(...left.splice(left.indexOf(next), 1));
     bit = endOf([next], bit);
@@ -70,12 +75,17 @@ function exactOrder(items: Item[], from: number): Item[] {
   return order;
 }
 
-export function suggestOrder(types: CompiledTypes, record: Node, layout: RecordLayout): RecordLayout['suggestion'] {
+export function suggestOrder(
+  types: CompiledTypes,
+  record: Node,
+  layout: RecordLayout,
+): RecordLayout['suggestion'] {
   if (layout.kind === 'union' || layout.holes.length === 0) return undefined;
   const items = membersOf(record)
     .filter((member) => !member.has('Artificial'))
     .map((member) => itemOf(types, member, layout));
-  const fixedEnd = (end: number, field: FieldLayout): number => (field.role ? Math.max(end, (field.offset + field.size) * 8) : end);
+  const fixedEnd = (end: number, field: FieldLayout): number =>
+    field.role ? Math.max(end, (field.offset + field.size) * 8) : end;
   const from = layout.fields.reduce(fixedEnd, 0);
 
   // If this model does not give Clang's offsets for the present order (unnamed bit-fields, virtual
@@ -93,9 +103,12 @@ export function suggestOrder(types: CompiledTypes, record: Node, layout: RecordL
   if (least === layout.size) return undefined;
 
   let order = greedyOrder(items, from);
-  if (sizeAt(endOf(order, from)) > least && items.length <= MAX_EXACT_MEMBERS) order = exactOrder(items, from);
+  if (sizeAt(endOf(order, from)) > least && items.length <= MAX_EXACT_MEMBERS)
+    order = exactOrder(items, from);
   const size = sizeAt(endOf(order, from));
   if (size >= layout.size) return undefined;
-  const names = [...order, ...last].flatMap(({ member }) => memberParts(types, member).map(({ field }) => field.name));
+  const names = [...order, ...last].flatMap(({ member }) =>
+    memberParts(types, member).map(({ field }) => field.name),
+  );
   return { order: names, size };
 }

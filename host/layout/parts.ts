@@ -19,8 +19,10 @@ export function memberParts(types: CompiledTypes, member: Node, outerBit = 0): P
   const type = member.link('baseType')!;
   const bit = outerBit + member.number('offset');
   const extent = extentOf(bit, member.number('size'), member.has('BitField'));
-  if (member.has('Artificial')) return [{ type, field: { name: '(vptr)', type: 'void *', ...extent, role: 'vptr' } }];
-  if (!member.raw('name')) return membersOf(underlying(type)).flatMap((inner) => memberParts(types, inner, bit));
+  if (member.has('Artificial'))
+    return [{ type, field: { name: '(vptr)', type: 'void *', ...extent, role: 'vptr' } }];
+  if (!member.raw('name'))
+    return membersOf(underlying(type)).flatMap((inner) => memberParts(types, inner, bit));
   return [{ type, field: { name: member.text('name'), type: types.names.spell(type), ...extent } }];
 }
 
@@ -55,8 +57,13 @@ export function partsOf(types: CompiledTypes, record: Node, role: 'whole' | 'bas
     .filter((base) => !base.has('Virtual'))
     .map((base) => basePart(underlying(base.link('baseType')!), base.number('offset') / 8));
   const offsets = role === 'whole' ? types.virtualBaseOffsets(record) : [];
-  const virtualBases = offsets.length > 0 ? [...virtualBasesOf(record)].map((type, index) => basePart(type, offsets[index])) : [];
-  const leading = [...members.filter(({ field }) => field.role), ...bases].sort((a, b) => a.field.offset - b.field.offset);
+  const virtualBases =
+    offsets.length > 0
+      ? [...virtualBasesOf(record)].map((type, index) => basePart(type, offsets[index]))
+      : [];
+  const leading = [...members.filter(({ field }) => field.role), ...bases].sort(
+    (a, b) => a.field.offset - b.field.offset,
+  );
   return [...leading, ...members.filter(({ field }) => !field.role), ...virtualBases];
 }
 
@@ -69,7 +76,8 @@ export function holesOf(fields: Extent[], size: number): Extent[] {
     const [firstByte, lastByte] = [Math.min(Math.ceil(covered / 8) * 8, end), Math.floor(end / 8) * 8];
     if (covered < firstByte) holes.push(extentOf(covered, firstByte - covered, true));
     if (covered < end && firstByte < lastByte) holes.push(extentOf(firstByte, lastByte - firstByte, false));
-    if (covered < end && firstByte <= lastByte && lastByte < end) holes.push(extentOf(lastByte, end - lastByte, true));
+    if (covered < end && firstByte <= lastByte && lastByte < end)
+      holes.push(extentOf(lastByte, end - lastByte, true));
     covered = Math.max(covered, endBit(field));
   }
   return holes;

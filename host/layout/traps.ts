@@ -34,13 +34,15 @@ export class Leaves {
   of({ field, type }: Part): Leaf[] {
     if (field.bitWidth !== undefined || !RULES[this.arch].family) return [];
     const element = elementOf(type);
-    if (!isRecord(element)) return [{ path: field.name, offset: field.offset, required: this.requiredBy(element) }];
+    if (!isRecord(element))
+      return [{ path: field.name, offset: field.offset, required: this.requiredBy(element) }];
 
     const inner = this.inside(element, field.role === 'base' ? 'base' : 'whole');
     const isArray = underlying(type) !== element;
     const stride = sizeOf(element);
     const count = isArray ? Math.min(field.size / stride || PERIOD, PERIOD) : 1;
-    const step = (index: number): string => (field.role ? '::' : isArray ? `${subscripts(type, index)}.` : '.');
+    const step = (index: number): string =>
+      field.role ? '::' : isArray ? `${subscripts(type, index)}.` : '.';
     const all = Array.from({ length: count }, (_, index) =>
       inner.map(({ path, offset, required }) => ({
         path: field.name + step(index) + path,
@@ -53,7 +55,8 @@ export class Leaves {
 
   private inside(record: Node, role: 'whole' | 'base'): Leaf[] {
     const known = this.known[role];
-    if (!known.has(record)) known.set(record, distinct(partsOf(this.types, record, role).flatMap((part) => this.of(part))));
+    if (!known.has(record))
+      known.set(record, distinct(partsOf(this.types, record, role).flatMap((part) => this.of(part))));
     return known.get(record)!;
   }
 
@@ -90,7 +93,9 @@ export function trapOf(leaves: Leaf[], stride: number, align: number): Trap | un
   for (const element of [0, 1]) {
     const leaf = leaves.find(({ offset, required }) => (offset + element * stride) % required !== 0);
     if (!leaf) continue;
-    const promises = leaves.map(({ offset, required }) => (alignmentAt(offset, align) < required ? alignmentAt(offset, align) : PERIOD));
+    const promises = leaves.map(({ offset, required }) =>
+      alignmentAt(offset, align) < required ? alignmentAt(offset, align) : PERIOD,
+    );
     return { path: leaf.path, required: leaf.required, element, split: Math.min(...promises) as SplitWidth };
   }
   return undefined;

@@ -22,13 +22,17 @@ export class TypeNames {
   ) {
     const typedefs = nodes.filter((node) => node.kind === 'DIDerivedType' && node.tag === 'typedef');
     const variables = nodes.filter((node) => node.kind === 'DIGlobalVariable');
-    const members = nodes.filter((node) => node.kind === 'DICompositeType' && isRecord(node)).flatMap(membersOf);
-    const note = (user: Node, record?: Node): unknown => record && !this.users.has(record) && this.users.set(record, user);
+    const members = nodes
+      .filter((node) => node.kind === 'DICompositeType' && isRecord(node))
+      .flatMap(membersOf);
+    const note = (user: Node, record?: Node): unknown =>
+      record && !this.users.has(record) && this.users.set(record, user);
     for (const typedef of typedefs) {
       const type = typedef.link('baseType');
       note(typedef, /^(?:const|volatile)_type$/.test(type?.tag ?? '') ? type!.link('baseType') : type);
     }
-    for (const user of [...variables, ...members]) note(user, elementOf(user.link('type') ?? user.link('baseType')!));
+    for (const user of [...variables, ...members])
+      note(user, elementOf(user.link('type') ?? user.link('baseType')!));
   }
 
   /** The tag, or the typedef that stands in for one. */
@@ -39,7 +43,9 @@ export class TypeNames {
 
   /** An anonymous struct or union, whose members belong to the record around it. */
   isAnonymousMember(record: Node): boolean {
-    return !record.raw('name') && this.users.get(record)?.tag === 'member' && !this.users.get(record)!.raw('name');
+    return (
+      !record.raw('name') && this.users.get(record)?.tag === 'member' && !this.users.get(record)!.raw('name')
+    );
   }
 
   recordName(record: Node): string {
@@ -49,7 +55,9 @@ export class TypeNames {
     if (!user) return '(unnamed)';
     if (!outer) return `typeof(${user.text('name')})`;
     const outerName = this.recordName(outer);
-    return user.raw('name') ? `typeof(${outerName.replace(/^typeof\((.*)\)$/, '$1')}.${user.text('name')})` : outerName;
+    return user.raw('name')
+      ? `typeof(${outerName.replace(/^typeof\((.*)\)$/, '$1')}.${user.text('name')})`
+      : outerName;
   }
 
   /** `declarator` is what has been built so far around the place of the name. */
@@ -61,7 +69,9 @@ export class TypeNames {
     if (type.tag in POINTERS) return this.spell(base, POINTERS[type.tag] + declarator);
     if (type.kind === 'DISubroutineType') {
       const [result, ...parameters] = type.list('types');
-      const list = parameters.filter((node) => !node?.has('Artificial')).map((node) => (node ? this.spell(node) : '...'));
+      const list = parameters
+        .filter((node) => !node?.has('Artificial'))
+        .map((node) => (node ? this.spell(node) : '...'));
       return this.spell(result, `${grouped}(${list.join(', ')})`);
     }
     if (type.tag === 'array_type') {
@@ -71,12 +81,15 @@ export class TypeNames {
     if (type.tag === 'atomic_type') return named(`_Atomic(${this.spell(base)})`);
     if (/^(?:const|volatile|restrict)_type$/.test(type.tag)) {
       const qualifier = type.tag.replace('_type', '');
-      return base && base.tag in POINTERS ? this.spell(base, qualifier + declarator) : `${qualifier} ${this.spell(base, declarator)}`;
+      return base && base.tag in POINTERS
+        ? this.spell(base, qualifier + declarator)
+        : `${qualifier} ${this.spell(base, declarator)}`;
     }
     if (type.raw('encoding') === 'DW_ATE_complex_float')
       return named(`_Complex ${{ 64: 'float', 128: 'double' }[type.number('size')] ?? 'long double'}`);
     const name = type.text('name');
-    if (type.kind !== 'DICompositeType' || (name && this.language === 'c++')) return named(this.qualify(type, name));
+    if (type.kind !== 'DICompositeType' || (name && this.language === 'c++'))
+      return named(this.qualify(type, name));
     return named(`${isRecord(type) ? keywordOf(type) : 'enum'} ${name || '{...}'}`);
   }
 

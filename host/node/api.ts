@@ -161,7 +161,7 @@ function readModuleFile(path: string): Uint8Array {
 }
 
 /** Callers in plain JavaScript have no types to stop them. */
-function checkChoices(options: RunOptions): void {
+export function checkChoices(options: RunOptions): void {
   const choices = { arch: ARCHES, os: SYSTEMS, cpu: CPUS, placement: PLACEMENTS };
   for (const [name, allowed] of Object.entries<readonly string[]>(choices)) {
     const value = options[name as keyof typeof choices];

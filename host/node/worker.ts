@@ -1,10 +1,11 @@
 import { parentPort } from 'node:worker_threads';
 import { UnalignError } from '../errors.js';
 import { buildTask, unitTask } from './build-task.js';
+import { layoutTask } from './layout-task.js';
 import { runTask } from './run-task.js';
 import type { Reply } from './threads.js';
 
-const TASKS = { build: buildTask, unit: unitTask, run: runTask };
+const TASKS = { build: buildTask, unit: unitTask, run: runTask, layout: layoutTask };
 export type Tasks = typeof TASKS;
 
 const send = (reply: Reply): void => parentPort!.postMessage(reply);
