@@ -28,6 +28,9 @@ export class CompilerCommand extends Command {
         break;
       }
       const option = this.options.find(({ short, long }) => words[at] === short || words[at] === long);
+      if (this.options.some(({ long }) => long === `-${words[at]}`)) {
+        this.error(`unknown option '${words[at]}'\n(Did you mean -${words[at]}?)`);
+      }
       const asFlag = option || words[at] === '-h' ? 0 : flagLength(words[at]);
       const length = asFlag || (option?.required ? 2 : 1);
       (asFlag ? this.compilerFlags : rest).push(...words.slice(at, (at += length)));

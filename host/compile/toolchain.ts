@@ -15,6 +15,8 @@ export interface ToolRun extends ToolResult {
 
 /** Clang and its linker, built in or installed. They write only to their standard output. */
 export interface Toolchain {
+  /** Clang's major version. */
+  version: number;
   /** The folder that holds the C and C++ libraries' `include` and `lib`. */
   sysroot: string;
   /** The folder in which a tool finds its `inputs`. */

@@ -63,9 +63,8 @@ export function compileUnit(job: UnitJob, toolchain: Toolchain, tree: SourceTree
     if (again?.ok) ir = lower(again.stdout);
   }
 
-  const codeArgs = [...TARGET_ARGS, `-O${settings.flags.optimize}`, '-w', '-c', '-o', '-'];
   const inputs = { 'unit.ll': ir.text };
-  const code = toolchain.run('clang', [...codeArgs, `${toolchain.work}/unit.ll`], inputs, tree);
+  const code = toolchain.run('clang', emitCodeArgs(settings, toolchain), inputs, tree);
   return {
     path,
     object: succeeded(code).stdout,
@@ -92,6 +91,12 @@ function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Tool
     ...[sysroot, work].map((folder) => `-fdebug-prefix-map=${folder}=${TOOLCHAIN_PREFIX}`),
     ...(flags.split ? [`-fmax-type-align=${flags.split}`] : []),
   ];
+}
+
+function emitCodeArgs({ flags }: BuildSettings, { version, work }: Toolchain): string[] {
+  // From LLVM 22 this pass lets one access vouch for the next, so one fault would make safe accesses fault too.
+  const unsound = version >= 22 ? ['-mllvm', '-opt-disable=infer-alignment'] : [];
+  return [...TARGET_ARGS, ...unsound, `-O${flags.optimize}`, '-w', '-c', '-o', '-', `${work}/unit.ll`];
 }
 
 export function checkSource(path: string, tree: SourceTree): void {

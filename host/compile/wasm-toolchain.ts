@@ -11,6 +11,7 @@ import type { SourceTree, Toolchain } from './toolchain.js';
 /** The two files of `@yowasp/clang` that we use, both in its `gen` folder. */
 export const LLVM_MODULE = 'llvm.core.wasm';
 export const LLVM_RESOURCES = 'llvm-resources.tar';
+const LLVM_VERSION = 22;
 
 const SYSROOT = `${TOOLCHAIN_PREFIX}/sysroot`;
 const WORK = `${TOOLCHAIN_PREFIX}/work`;
@@ -30,6 +31,7 @@ export function sysrootFiles(resources: ArrayBuffer): Record<string, Uint8Array>
 export function wasmToolchain(llvm: WebAssembly.Module, resources: ArrayBuffer): Toolchain {
   const sysroot = memoryTree(sysrootFiles(resources));
   return {
+    version: LLVM_VERSION,
     sysroot: SYSROOT,
     work: WORK,
     run(tool, args, inputs, tree) {

@@ -27,6 +27,7 @@ export async function withInstalledToolchain<Result>(
   const headerList = join(scratch, 'headers');
   try {
     return await use({
+      version: Number(version),
       sysroot: await unpackSysroot(cacheFolder, scratch),
       work,
       run(tool, args, inputs) {
