@@ -7,9 +7,10 @@ import { examples } from './command.js';
 import { layoutCommand } from './layout.js';
 import { print, STDERR, STDOUT } from './output.js';
 import { buildCommand, checkCommand, runCommand } from './run.js';
+import { stepCommand } from './step.js';
 
 /** Each only declares its options here. It loads the code that does the work when it is chosen. */
-const COMMANDS = [runCommand, checkCommand, buildCommand, layoutCommand];
+const COMMANDS = [runCommand, checkCommand, buildCommand, stepCommand, layoutCommand];
 
 const program = new Command('unalign')
   .description('Run C and C++ under the alignment rules of PA-RISC and IA-64.')

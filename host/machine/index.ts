@@ -9,3 +9,4 @@ export { type Counters, Machine, type MachineOptions } from './machine.js';
 export type { BatchResult, Instruction } from './processor.js';
 export type { Registers } from './registers.js';
 export type { ScalarType } from './scalars.js';
+export { step, type StepOptions, type StepResult } from './step.js';
