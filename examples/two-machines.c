@@ -1,0 +1,24 @@
+/* The same address is good enough for one machine and not for another. */
+#include <stdio.h>
+
+#ifndef FIXED
+#pragma pack 4
+#endif
+struct file_info {
+    int mode;
+    long long bytes;
+};
+#pragma pack
+
+struct file_info info = { 0644, 5000000000LL };
+
+long long kilobytes(const long long *bytes)
+{
+    return *bytes / 1000;
+}
+
+int main(void)
+{
+    printf("%lld kB\n", kilobytes(&info.bytes));
+    return 0;
+}
