@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** What each folder may import: the arrows of docs/architecture.md. */
-const STAGES = ['machine', 'dialect', 'compile', 'instrument', 'symbols', 'process', 'layout'];
+const STAGES = ['machine', 'dialect', 'compile', 'instrument', 'symbols', 'process', 'layout', 'costs'];
 const MAY_IMPORT = {
   machine: [],
   dialect: ['machine'],
@@ -12,6 +12,7 @@ const MAY_IMPORT = {
   symbols: ['instrument'],
   process: ['machine', 'instrument', 'symbols'],
   layout: ['machine', 'dialect', 'compile'],
+  costs: ['machine', 'instrument', 'process'],
   report: STAGES,
   node: [...STAGES, 'report'],
   cli: [...STAGES, 'report', 'node'],

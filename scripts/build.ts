@@ -2,7 +2,8 @@
 // A step is loaded only when its turn comes, since it may import what an earlier one made.
 const STEPS: Record<string, () => Promise<unknown>> = {
   core: async () => (await import('./build-core.js')).buildCore(),
-  guest: async () => (await import('./embed-guest.js')).embedGuest(),
+  guest: async () => (await import('./embed.js')).embed('host/compile/guest', 'GUEST_FILES'),
+  costs: async () => (await import('./embed.js')).embed('host/costs/kernels', 'COST_KERNELS'),
   bundle: async () => (await import('./bundle.js')).bundle(),
   types: async () => (await import('./bundle.js')).emitTypes(),
 };

@@ -91,6 +91,15 @@ export class Process {
     });
   }
 
+  /** For calling the program's own functions once `run` has returned. */
+  get exports(): WebAssembly.Exports {
+    return this.guest.exports;
+  }
+
+  get fixups(): number {
+    return this.faults.fixups;
+  }
+
   /** The result so far of a run that was cut off from outside. */
   stopped(reason: 'timeout' | 'interrupt', cause: string): RunResult {
     return this.result(EXIT[reason], reason === 'interrupt' ? 'SIGINT' : null, { reason, cause, stack: [] });

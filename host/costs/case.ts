@@ -1,0 +1,63 @@
+import { instrument } from '../instrument/index.js';
+import type { Arch } from '../machine/target.js';
+import { Executable, type RunSettings } from '../process/executable.js';
+import { Process } from '../process/process.js';
+
+/** One source file and how to compile it. Many cases share a build: `buildKey` tells which. */
+export interface KernelBuild {
+  path: string;
+  source: string;
+  arch: Arch;
+  /** As on the command line. */
+  flags: string[];
+}
+
+export const buildKey = ({ path, arch, flags }: KernelBuild): string => [path, arch, ...flags].join(' ');
+
+/** Does this many passes, and throws if the result is wrong. */
+export type Kernel = (passes: number) => void;
+
+export interface CostCase {
+  name: string;
+  build: KernelBuild;
+  settings: Pick<RunSettings, 'arch' | 'fixup'>;
+  /** In one pass. */
+  accesses: number;
+  /** How many of them the architecture's rules make trap. */
+  traps: number;
+  /** Sets up the data in a fresh guest. */
+  prepare(guest: KernelGuest): Kernel;
+}
+
+export interface KernelGuest {
+  /** Made afresh on each use, since the memory may have grown. */
+  readonly view: DataView;
+  exported(name: string): (...args: number[]) => number;
+}
+
+export function expectResult(what: string, actual: number, expected: number): void {
+  if (actual !== expected) throw new Error(`${what} gave ${actual}, not ${expected}`);
+}
+
+/**
+ * Instruments and starts `wasm`, the compiled `build`, as `unalign run` would. One pass is made at once, to
+ * check the result and the count of traps.
+ */
+export function startCase(costCase: CostCase, wasm: Uint8Array): Kernel {
+  const executable = new Executable(wasm, { mode: 'run', ...costCase.settings });
+  const module = new WebAssembly.Module(instrument(wasm, executable.instrumentOptions));
+  const streams = { read: () => new Uint8Array(), write: () => {} };
+  const guest = new Process(executable, module, { args: ['kernel'], streams });
+  expectResult(`starting ${costCase.name}`, guest.run().exitCode, 0);
+
+  const kernel = costCase.prepare({
+    get view() {
+      return new DataView((guest.exports.memory as WebAssembly.Memory).buffer);
+    },
+    exported: (name) => guest.exports[name] as (...args: number[]) => number,
+  });
+  const before = guest.fixups;
+  kernel(1);
+  expectResult(`counting the traps of ${costCase.name}`, guest.fixups - before, costCase.traps);
+  return kernel;
+}
