@@ -3,7 +3,7 @@ import { UnalignError } from '../errors.js';
 import { refusalOf } from '../unsupported.js';
 import { guestFiles, targetMacros } from './guest-headers.js';
 import { languageOf, type BuildSettings, type Language } from './settings.js';
-import type { SourceTree, Toolchain, ToolRun } from './toolchain.js';
+import type { SourceTree, Compiler, ToolRun } from './toolchain.js';
 
 export interface UnitFrontend extends Frontend {
   /** Runs Clang on the file itself, with further driver arguments. */
@@ -28,6 +28,14 @@ const DUBIOUS_C = [
   'incompatible-function-pointer-types',
   'return-mismatch',
 ].map((warning) => `-Wno-error=${warning}`);
+/** Clang spares macros these warnings, and preprocessed text no longer shows what came from one. */
+const EXPANDED = [
+  'parentheses-equality',
+  'tautological-compare',
+  'self-assign',
+  'unused-value',
+  'constant-logical-operand',
+].map((warning) => `-Wno-${warning}`);
 const LANGUAGE_ARGS: Record<Language, string[]> = {
   c: ['-fcommon', ...OLD_C, ...DUBIOUS_C],
   // `try` compiles, so that a program is refused only if it really throws.
@@ -37,12 +45,12 @@ const LANGUAGE_ARGS: Record<Language, string[]> = {
 export function createFrontend(
   path: string,
   settings: BuildSettings,
-  toolchain: Toolchain,
+  compiler: Compiler,
   tree: SourceTree,
   language: Language = languageOf(path),
 ): UnitFrontend {
   const { flags, os } = settings;
-  const { sysroot, work } = toolchain;
+  const { sysroot, work } = compiler;
   const standard = flags.standards[language];
   const systemFolders = [
     ...(language === 'c++' ? [`${sysroot}/include/c++/v1`] : []),
@@ -67,7 +75,7 @@ export function createFrontend(
   const lookups = new Set([path]);
 
   function clang(args: string[], inputs: Record<string, Uint8Array> = {}): ToolRun {
-    const result = toolchain.run('clang', [...common, ...args], { ...headers, ...inputs }, tree);
+    const result = compiler.clang([...common, ...args], { ...headers, ...inputs }, tree);
     for (const lookup of result.lookups) lookups.add(lookup);
     return result;
   }
@@ -84,9 +92,12 @@ export function createFrontend(
     run,
     preprocess: () => succeeded(run(['-E'])).stdout,
     parse: (text, args) =>
-      clang([...args, '-x', language === 'c' ? 'cpp-output' : 'c++-cpp-output', `${work}/unit.i`], {
-        'unit.i': text,
-      }),
+      clang(
+        [...EXPANDED, ...args, '-x', language === 'c' ? 'cpp-output' : 'c++-cpp-output', `${work}/unit.i`],
+        {
+          'unit.i': text,
+        },
+      ),
     readFile: (file) => tree.find(file)?.bytes,
   };
 }

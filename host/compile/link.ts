@@ -60,7 +60,7 @@ export function link(
     ...libraries.map((name) => `-l${name}`),
     `${sysroot}/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a`,
   ];
-  const result = toolchain.run('wasm-ld', args, { ...objects, imports: imports.join('\n') }, memoryTree({}));
+  const result = toolchain.linker(args, { ...objects, imports: imports.join('\n') }, memoryTree({}));
   const messages = result.stderr
     .replaceAll(`${work}/`, '\0')
     .replace(/\0(\d+)\.o/g, (_, index) => units[Number(index)].path)

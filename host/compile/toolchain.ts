@@ -13,13 +13,20 @@ export interface ToolRun extends ToolResult {
   lookups: string[];
 }
 
-/** Clang and its linker, built in or installed. They write only to their standard output. */
-export interface Toolchain {
+export type Tool = (args: string[], inputs: Record<string, Contents>, tree: SourceTree) => ToolRun;
+
+/** Clang, built in or installed. Tools write only to their standard output. */
+export interface Compiler {
   /** Clang's major version. */
   version: number;
   /** The folder that holds the C and C++ libraries' `include` and `lib`. */
   sysroot: string;
   /** The folder in which a tool finds its `inputs`. */
   work: string;
-  run(tool: 'clang' | 'wasm-ld', args: string[], inputs: Record<string, Contents>, tree: SourceTree): ToolRun;
+  clang: Tool;
+}
+
+/** The linker is always the built-in one: the libraries need one as new as they are. */
+export interface Toolchain extends Compiler {
+  linker: Tool;
 }

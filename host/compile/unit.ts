@@ -9,7 +9,7 @@ import { applyTargetRules, type TargetIr } from './ir/index.js';
 import type { Signature, UnitSymbols } from './ir/linkage.js';
 import type { SourcePlace } from './ir/metadata.js';
 import type { BuildSettings } from './settings.js';
-import type { SourceTree, Toolchain } from './toolchain.js';
+import type { SourceTree, Compiler } from './toolchain.js';
 
 /** One source file to compile. Plain data: it is a cache key and crosses threads. */
 export interface UnitJob {
@@ -29,12 +29,12 @@ export interface Unit extends UnitSymbols {
 }
 
 /** Source, HP's dialect, unoptimised IR, the target's rules, an object file. */
-export function compileUnit(job: UnitJob, toolchain: Toolchain, tree: SourceTree): Unit {
+export function compileUnit(job: UnitJob, compiler: Compiler, tree: SourceTree): Unit {
   const { path, settings } = job;
-  const frontend = createFrontend(path, settings, toolchain, tree);
+  const frontend = createFrontend(path, settings, compiler, tree);
   checkSource(path, tree);
 
-  const irArgs = emitIrArgs(settings, toolchain);
+  const irArgs = emitIrArgs(settings, compiler);
   const sourceAt = sourceReader(frontend);
   const lower = (ir: Uint8Array): TargetIr =>
     applyTargetRules(decodeText(ir), settings, new Map(job.definitions), sourceAt);
@@ -64,7 +64,7 @@ export function compileUnit(job: UnitJob, toolchain: Toolchain, tree: SourceTree
   }
 
   const inputs = { 'unit.ll': ir.text };
-  const code = toolchain.run('clang', emitCodeArgs(settings, toolchain), inputs, tree);
+  const code = compiler.clang(emitCodeArgs(settings, compiler), inputs, tree);
   return {
     path,
     object: succeeded(code).stdout,
@@ -75,7 +75,7 @@ export function compileUnit(job: UnitJob, toolchain: Toolchain, tree: SourceTree
   };
 }
 
-function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Toolchain): string[] {
+function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Compiler): string[] {
   const internal = [
     '-disable-llvm-passes',
     // A signal handler runs on the stack of whatever it interrupts.
@@ -93,7 +93,7 @@ function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Tool
   ];
 }
 
-function emitCodeArgs({ flags }: BuildSettings, { version, work }: Toolchain): string[] {
+function emitCodeArgs({ flags }: BuildSettings, { version, work }: Compiler): string[] {
   // From LLVM 22 this pass lets one access vouch for the next, so one fault would make safe accesses fault too.
   const unsound = version >= 22 ? ['-mllvm', '-opt-disable=infer-alignment'] : [];
   return [...TARGET_ARGS, ...unsound, `-O${flags.optimize}`, '-w', '-c', '-o', '-', `${work}/unit.ll`];

@@ -1,17 +1,20 @@
-import { File, OpenFile } from '@bjorn3/browser_wasi_shim';
+import { ConsoleStdout, type WASI } from '@bjorn3/browser_wasi_shim';
 import { parseTar } from 'nanotar';
 import { TOOLCHAIN_PREFIX } from '../build-record.js';
 import { UnalignError } from '../errors.js';
 import { decodeText } from '../text.js';
 import { createWasi } from '../wasi.js';
 import { memoryTree } from './memory-tree.js';
-import { Output, ToolRoot } from './tool-files.js';
-import type { SourceTree, Toolchain } from './toolchain.js';
+import { ToolOutput } from './tool-output.js';
+import { ToolRoot } from './tool-root.js';
+import type { SourceTree, Tool, Toolchain } from './toolchain.js';
 
 /** The two files of `@yowasp/clang` that we use, both in its `gen` folder. */
 export const LLVM_MODULE = 'llvm.core.wasm';
 export const LLVM_RESOURCES = 'llvm-resources.tar';
 const LLVM_VERSION = 22;
+const RESERVED_HEAP = 512 << 20;
+const NAME_LENGTH_AT = 4;
 
 const SYSROOT = `${TOOLCHAIN_PREFIX}/sysroot`;
 const WORK = `${TOOLCHAIN_PREFIX}/work`;
@@ -30,23 +33,19 @@ export function sysrootFiles(resources: ArrayBuffer): Record<string, Uint8Array>
  */
 export function wasmToolchain(llvm: WebAssembly.Module, resources: ArrayBuffer): Toolchain {
   const sysroot = memoryTree(sysrootFiles(resources));
-  return {
-    version: LLVM_VERSION,
-    sysroot: SYSROOT,
-    work: WORK,
-    run(tool, args, inputs, tree) {
+  const tool =
+    (name: string, ...leading: string[]): Tool =>
+    (args, inputs, tree) => {
       const lookups = new Set<string>();
       const user: SourceTree = { find: (path) => (lookups.add(path), tree.find(path)) };
       const root = new ToolRoot(
         mount(user, { [SYSROOT]: sysroot, [WORK]: memoryTree(inputs), [CURRENT]: user }),
       );
-      const [stdout, stderr] = [new Output(), new Output()];
-      const placed =
-        tool === 'clang'
-          ? ['-working-directory', CURRENT, `--sysroot=${SYSROOT}`, `-resource-dir=${SYSROOT}`]
-          : [];
-      const descriptors = [new OpenFile(new File([])), stdout, stderr, root];
-      const wasi = createWasi(['llvm', tool, ...placed, ...args], [], descriptors);
+      // Streams that cannot seek, so that LLVM writes an object in order. `ToolOutput` takes the writes.
+      const descriptors = [...[0, 1, 2].map(() => new ConsoleStdout(() => {})), root];
+      const wasi = createWasi(['llvm', name, ...leading, ...args], [], descriptors);
+      const output = new ToolOutput(wasi);
+      reserveHeap(wasi);
       const instance = new WebAssembly.Instance(llvm, { wasi_snapshot_preview1: wasi.wasiImport });
       let status: number;
       try {
@@ -54,16 +53,36 @@ export function wasmToolchain(llvm: WebAssembly.Module, resources: ArrayBuffer):
       } catch (error) {
         if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;
         throw new UnalignError(
-          `${decodeText(stderr.bytes)}${tool} crashed (${error.message}); an installed Clang may cope: --cc PATH`,
+          `${decodeText(output.bytesOf(2))}${name} crashed (${error.message}); an installed Clang may cope: --cc PATH`,
         );
       }
       return {
         ok: status === 0,
-        stdout: stdout.bytes,
-        stderr: decodeText(stderr.bytes).replaceAll(`${CURRENT}/`, ''),
+        stdout: output.bytesOf(1),
+        stderr: decodeText(output.bytesOf(2)).replaceAll(`${CURRENT}/`, ''),
         lookups: [...lookups],
       };
-    },
+    };
+  return {
+    version: LLVM_VERSION,
+    sysroot: SYSROOT,
+    work: WORK,
+    clang: tool('clang', '-working-directory', CURRENT, `--sysroot=${SYSROOT}`, `-resource-dir=${SYSROOT}`),
+    linker: tool('wasm-ld'),
+  };
+}
+
+/**
+ * LLVM's allocator grows the memory 64 KB at a time, and past 64 MB V8 answers each step with a full garbage
+ * collection. The C library allocates a buffer for the root folder's name and frees it again, so a name that
+ * claims to be huge makes one large step of many. Pages that are never touched cost nothing.
+ */
+function reserveHeap(wasi: WASI): void {
+  const describeRoot = wasi.wasiImport.fd_prestat_get;
+  wasi.wasiImport.fd_prestat_get = (descriptor, at) => {
+    const status = describeRoot(descriptor, at);
+    new DataView(wasi.inst.exports.memory.buffer).setUint32(at + NAME_LENGTH_AT, RESERVED_HEAP, true);
+    return status;
   };
 }
 

@@ -2,15 +2,17 @@ import { availableParallelism } from 'node:os';
 import { memoryTree } from '../compile/memory-tree.js';
 import type { BuiltProgram } from '../compile/program.js';
 import type { BuildSettings } from '../compile/settings.js';
-import type { Contents, SourceTree, Toolchain } from '../compile/toolchain.js';
+import type { Compiler, Contents, SourceTree } from '../compile/toolchain.js';
 import type { Unit, UnitJob } from '../compile/unit.js';
-import { Cache, fingerprint, withFingerprints } from './cache.js';
+import { Cache, fingerprint, withFingerprints, type Fingerprinted } from './cache.js';
 import { diskTree } from './disk-tree.js';
 import { tuneEngineForCompiler } from './engine.js';
 import { inThread, type TaskEvent } from './threads.js';
 
 /** Each holds a Clang's worth of memory. */
 const MAX_THREADS = 8;
+/** Less source than this is compiled sooner than another thread has loaded its libraries. */
+const BYTES_WORTH_A_THREAD = 20_000;
 
 interface Workplace {
   sources: Record<string, Contents>;
@@ -24,13 +26,10 @@ export interface BuildRequest extends Workplace {
   settings: BuildSettings;
 }
 
-type Built = ReturnType<typeof withFingerprints<Unit>>;
+type Tell = (event: TaskEvent) => void;
 
 /** Builds a program, from the cache as far as possible. The compiler is loaded only if something is missing. */
-export async function buildTask(
-  request: BuildRequest,
-  tell: (event: TaskEvent) => void,
-): Promise<BuiltProgram> {
+export async function buildTask(request: BuildRequest, tell: Tell): Promise<BuiltProgram> {
   const { paths, settings, sources, cc } = request;
   const tree = memoryTree(sources, diskTree());
   // An installed Clang does not tell which files it missed, so no entry could be known to be fresh.
@@ -40,54 +39,58 @@ export async function buildTask(
   if (cached) return cached;
 
   tell({ progress: 'Loading the compiler' });
-  const program = await withToolchain(request, undefined, async (toolchain, llvm) => {
-    const { buildProgram } = await import('../compile/program.js');
-    return buildProgram(paths, settings, toolchain, tree, async (jobs) => {
-      const keyOf = (job: UnitJob): unknown => ['unit', job, fingerprint(tree, job.path)];
-      const units = jobs.map((job) => cache.getBuilt<Unit>(keyOf(job), tree));
-      const size = (index: number): number => tree.find(jobs[index].path)?.bytes?.length ?? 0;
-      // Largest first, so that no thread is left with a long job at the end.
-      const queue = [...jobs.keys()].filter((index) => !units[index]).sort((a, b) => size(a) - size(b));
-      const drain = async (compile: (job: UnitJob) => Promise<Built>): Promise<void> => {
-        for (let index; (index = queue.pop()) !== undefined;) {
-          tell({ progress: `Compiling ${jobs[index].path}` });
-          const built = await compile(jobs[index]);
-          cache.put(keyOf(jobs[index]), built);
-          units[index] = built.value;
-        }
-      };
-      const threads = Math.min(queue.length, availableParallelism(), MAX_THREADS);
-      const compile = (job: UnitJob): Promise<Built> =>
-        threads > 1
-          ? inThread('unit', { job, llvm, sources, cc, cache: request.cache })
-          : compileJob(job, toolchain, tree);
-      await Promise.all(Array.from({ length: threads }, () => drain(compile))).finally(() => queue.splice(0));
-      tell({ progress: 'Linking' });
-      return units as Unit[];
-    });
-  });
+  tuneEngineForCompiler();
+  const [toolchain, { buildProgram }] = await Promise.all([
+    import('./llvm.js').then(({ loadToolchain }) => loadToolchain()),
+    import('../compile/program.js'),
+  ]);
+  const compileUnits = (jobs: UnitJob[]): Promise<Unit[]> => compileAll(jobs, request, tree, cache, tell);
+  const program = await buildProgram(paths, settings, toolchain, tree, compileUnits);
   cache.put(key, withFingerprints(program, tree));
   cache.trim();
   return program;
 }
 
-export function unitTask(request: Workplace & { job: UnitJob; llvm?: WebAssembly.Module }): Promise<Built> {
-  const tree = memoryTree(request.sources, diskTree());
-  return withToolchain(request, request.llvm, (toolchain) => compileJob(request.job, toolchain, tree));
+async function compileAll(
+  jobs: UnitJob[],
+  { sources, cc, cache: folder }: Workplace,
+  tree: SourceTree,
+  cache: Cache,
+  tell: Tell,
+): Promise<Unit[]> {
+  const keyOf = (job: UnitJob): unknown => ['unit', job, fingerprint(tree, job.path)];
+  const sizeOf = (index: number): number => tree.find(jobs[index].path)?.bytes?.length ?? 0;
+  const units = jobs.map((job) => cache.getBuilt<Unit>(keyOf(job), tree));
+  // The largest goes first, so that no thread is left with a long job at the end.
+  const queue = [...jobs.keys()].filter((index) => !units[index]).sort((a, b) => sizeOf(a) - sizeOf(b));
+  const isLight =
+    queue.every((index) => jobs[index].path.endsWith('.c')) &&
+    queue.slice(0, -1).reduce((bytes, index) => bytes + sizeOf(index), 0) < BYTES_WORTH_A_THREAD;
+  const threads = isLight ? 1 : Math.min(queue.length, availableParallelism(), MAX_THREADS);
+  const llvm = await (await import('./llvm.js')).llvmModule();
+
+  async function drain(): Promise<void> {
+    for (let index; (index = queue.pop()) !== undefined;) {
+      tell({ progress: `Compiling ${jobs[index].path}` });
+      const request = { job: jobs[index], llvm, sources, cc, cache: folder };
+      const built = await (threads > 1 ? inThread('unit', request) : unitTask(request));
+      cache.put(keyOf(jobs[index]), built);
+      units[index] = built.value;
+    }
+  }
+  await Promise.all(Array.from({ length: threads }, drain)).finally(() => queue.splice(0));
+  tell({ progress: 'Linking' });
+  return units as Unit[];
 }
 
-async function compileJob(job: UnitJob, toolchain: Toolchain, tree: SourceTree): Promise<Built> {
+export async function unitTask(
+  request: Workplace & { job: UnitJob; llvm: WebAssembly.Module },
+): Promise<Fingerprinted<Unit>> {
+  const { job, llvm, sources, cc, cache } = request;
+  const tree = memoryTree(sources, diskTree());
   const { compileUnit } = await import('../compile/unit.js');
-  return withFingerprints(compileUnit(job, toolchain, tree), tree);
-}
-
-async function withToolchain<Result>(
-  { cc, cache }: Workplace,
-  shared: WebAssembly.Module | undefined,
-  use: (toolchain: Toolchain, llvm?: WebAssembly.Module) => Promise<Result>,
-): Promise<Result> {
-  if (cc) return (await import('./installed-toolchain.js')).withInstalledToolchain(cc, cache, use);
-  tuneEngineForCompiler();
-  const { llvmModule, loadToolchain } = await import('./llvm.js');
-  return use(await loadToolchain(shared), shared ?? (await llvmModule()));
+  const compile = (compiler: Compiler): Fingerprinted<Unit> =>
+    withFingerprints(compileUnit(job, compiler, tree), tree);
+  if (cc) return (await import('./installed-clang.js')).withInstalledClang(cc, cache, compile);
+  return compile(await (await import('./llvm.js')).loadToolchain(llvm));
 }

@@ -64,7 +64,7 @@ export class Cache {
 
   /** A result that holds while every path that its compiler looked at is as it was. */
   getBuilt<Value>(key: unknown, tree: SourceTree): Value | undefined {
-    const entry = this.get<{ seen: [string, string][]; value: Value }>(key);
+    const entry = this.get<Fingerprinted<Value>>(key);
     return entry?.seen.every(([path, print]) => fingerprint(tree, path) === print) ? entry.value : undefined;
   }
 
@@ -92,10 +92,15 @@ export class Cache {
   }
 }
 
-/** A built result with the state of the files that it came from, as `getBuilt` wants it. */
+/** A built result with the state of the files that it came from. */
+export interface Fingerprinted<Value> {
+  seen: [path: string, fingerprint: string][];
+  value: Value;
+}
+
 export function withFingerprints<Value extends { lookups: string[] }>(
   value: Value,
   tree: SourceTree,
-): { seen: [string, string][]; value: Value } {
+): Fingerprinted<Value> {
   return { seen: value.lookups.map((path) => [path, fingerprint(tree, path)]), value };
 }

@@ -1,5 +1,5 @@
 // DWARF's line number program (DWARF 5, section 6.2).
-import { readValue, type DwarfReader, type Sections } from './forms.js';
+import { DwarfReader, readValue, type Sections } from './forms.js';
 import { isLive, RangeIndex, type Range } from './ranges.js';
 
 export interface Row {
@@ -57,7 +57,7 @@ export function readLineTable(sections: Sections, offset: number, compilationFol
     } else if (opcode === Opcode.Extended) {
       const operation = reader.sized().rest();
       if (operation[0] === SET_ADDRESS) {
-        address = new DataView(operation.slice(1).buffer).getUint32(0, true);
+        address = new DwarfReader(operation, 1).fixed(4);
         live = isLive(address);
       } else if (operation[0] === END_SEQUENCE) {
         if (open) open.end = address;

@@ -1,22 +1,5 @@
-import { ConsoleStdout, Fd, File, OpenFile, wasi } from '@bjorn3/browser_wasi_shim';
-import { concatBytes } from '../text.js';
+import { Fd, File, OpenFile, wasi } from '@bjorn3/browser_wasi_shim';
 import type { SourceTree } from './toolchain.js';
-
-/** Collects a stream. The library's own files copy all they hold at every write. */
-export class Output extends ConsoleStdout {
-  constructor(private readonly chunks: Uint8Array[] = []) {
-    super((chunk) => chunks.push(chunk));
-  }
-
-  get bytes(): Uint8Array {
-    return concatBytes(this.chunks);
-  }
-
-  /** Not a terminal, or LLVM would not buffer. */
-  override fd_fdstat_get(): ReturnType<ConsoleStdout['fd_fdstat_get']> {
-    return { ret: wasi.ERRNO_SUCCESS, fdstat: new wasi.Fdstat(wasi.FILETYPE_UNKNOWN, 0) };
-  }
-}
 
 /** The root folder of a tool: it reads `tree` on demand, and can write nothing. */
 export class ToolRoot extends Fd {
@@ -27,7 +10,8 @@ export class ToolRoot extends Fd {
   }
 
   override fd_prestat_get(): ReturnType<Fd['fd_prestat_get']> {
-    return { ret: wasi.ERRNO_SUCCESS, prestat: wasi.Prestat.dir('/') };
+    // The name ends itself, since the C library is told another length for it.
+    return { ret: wasi.ERRNO_SUCCESS, prestat: wasi.Prestat.dir('/\0') };
   }
 
   override fd_fdstat_get(): ReturnType<Fd['fd_fdstat_get']> {

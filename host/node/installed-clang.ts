@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Contents, Toolchain } from '../compile/toolchain.js';
+import type { Compiler, Contents } from '../compile/toolchain.js';
 import { sysrootFiles } from '../compile/wasm-toolchain.js';
 import { UnalignError } from '../errors.js';
 import { digest } from './cache.js';
@@ -12,30 +12,28 @@ import { llvmFile, llvmResources } from './llvm.js';
 const OLDEST_CLANG = 19;
 
 /** Lends `use` an installed Clang, with the built-in one's libraries so that programs come out the same. */
-export async function withInstalledToolchain<Result>(
+export async function withInstalledClang<Result>(
   cc: string,
   cacheFolder: string | false,
-  use: (toolchain: Toolchain) => Promise<Result>,
+  use: (compiler: Compiler) => Result,
 ): Promise<Result> {
   const version = /clang version (\d+)/.exec(execute(cc, ['--version']).stdout.toString())?.[1];
   if (!(Number(version) >= OLDEST_CLANG))
     throw new UnalignError(`--cc ${cc} is not Clang ${OLDEST_CLANG} or later`);
-  const linker = execute(cc, ['-print-prog-name=wasm-ld']).stdout.toString().trim();
 
   const scratch = mkdtempSync(join(tmpdir(), 'unalign-'));
   const work = join(scratch, 'work');
   const headerList = join(scratch, 'headers');
   try {
-    return await use({
+    return use({
       version: Number(version),
       sysroot: await unpackSysroot(cacheFolder, scratch),
       work,
-      run(tool, args, inputs) {
+      clang(args, inputs) {
         writeFiles(work, inputs);
         writeFileSync(headerList, '');
         const listing = ['-Xclang', '-header-include-file', '-Xclang', headerList];
-        const { status, stdout, stderr } =
-          tool === 'clang' ? execute(cc, [...listing, ...args]) : execute(linker, args);
+        const { status, stdout, stderr } = execute(cc, [...listing, ...args]);
         const headers = readFileSync(headerList, 'utf8').split('\n');
         return { ok: status === 0, stdout, stderr: stderr.toString(), lookups: headers.filter(Boolean) };
       },
