@@ -53,6 +53,13 @@ export default typescript.config(
     files: ['**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  {
+    files: ['tests/**'],
+    rules: {
+      // A second suite that is never run would go unnoticed by tests/run.js.
+      'no-restricted-imports': ['error', { name: 'uvu', importNames: ['suite'] }],
+    },
+  },
   { files: ['assembly/**/*.ts'], processor: withoutDecorators },
   Object.entries(MAY_IMPORT).map(layer),
 );

@@ -1,7 +1,7 @@
 // Runs every *.test.js of a folder under uvu, a process per file. uvu exits 0 when a hook throws or
 // test.run() is missing, so a file passes only if it says that it ran all of at least one test.
 //
-//   tsx tests/run.js [--dir FOLDER] [NAME...]
+//   node tests/run.js [--dir FOLDER] [NAME...]
 import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
