@@ -1,11 +1,11 @@
 import { UnalignError } from '../errors.js';
-import { HOOK_TABLE, STACK_POINTER } from './contract.js';
+import type { Context } from './context.js';
+import { CALLER, HOOK_TABLE, STACK_POINTER } from './contract.js';
 import { HOOK_SIGNATURES } from './helpers.js';
 import { MAP_SECTION } from './module-map.js';
 import { External, HEADER, Section, type Module } from './module.js';
-import { Type } from './opcodes.js';
+import { Op, Type } from './opcodes.js';
 import { Reader } from './reader.js';
-import type { Context } from './rewrite.js';
 import { Writer } from './writer.js';
 
 /** What is known of a rewritten function. */
@@ -13,10 +13,15 @@ export interface Rewritten {
   /** Offsets in its body of branches that are rarely taken. */
   unlikely: number[];
   frameSize: number | undefined;
+  /** Whether a single call of it may take long. */
+  runsLong: boolean;
 }
 
+const MUTABLE = 1;
+
 /** Debugging data and annotations that refer to the old offsets. */
-const STALE_SECTIONS = /^(\.debug_|metadata\.code\.|reloc\.|linking$|sourceMappingURL$|external_debug_info$)/;
+const STALE_SECTIONS =
+  /^(\.debug_|metadata\.code\.|reloc\.|linking$|compilationHints$|sourceMappingURL$|external_debug_info$)/;
 
 /** A section's entries, followed by more. */
 function extended(module: Module, id: Section, entries: Writer[]): Uint8Array {
@@ -27,6 +32,10 @@ function extended(module: Module, id: Section, entries: Writer[]): Uint8Array {
   const out = new Writer().u32(reader.u32() + entries.length).bytes(reader.rest());
   for (const entry of entries) out.bytes(entry.written);
   return out.written;
+}
+
+function exportOf(name: string, kind: External, index: number): Writer {
+  return new Writer().name(name).byte(kind).u32(index);
 }
 
 function memorySection({ module, options: { maxPages } }: Context): Uint8Array | undefined {
@@ -49,6 +58,16 @@ function branchHints({ importedFunctions }: Module, functions: Rewritten[]): Uin
   return out.written;
 }
 
+/**
+ * V8 starts a function in its baseline compiler and cannot replace it while it runs, so a loop that is entered
+ * once would stay slow. This section, one byte per function, has the optimiser take the first call instead.
+ */
+function compilationHints(functions: Rewritten[], helperCount: number): Uint8Array {
+  const [DEFAULT, LAZY_AND_OPTIMIZED] = [0, 0b10_10_01];
+  const hints = functions.map(({ runsLong }) => (runsLong ? LAZY_AND_OPTIMIZED : DEFAULT));
+  return new Writer().sized(hints.concat(new Array(helperCount).fill(DEFAULT))).written;
+}
+
 /** Puts the rewritten code, the helpers and the map together with the rest of the module. */
 export function assemble(
   context: Context,
@@ -65,9 +84,10 @@ export function assemble(
     write(Section.Custom, new Writer().name(name).bytes(contents).written);
 
   const hookCount = Object.keys(HOOK_SIGNATURES).length;
-  const exports = [new Writer().name(HOOK_TABLE).byte(External.Table).u32(module.tableCount)];
-  if (stackPointer !== undefined)
-    exports.push(new Writer().name(STACK_POINTER).byte(External.Global).u32(stackPointer));
+  const marksCalls = context.options.markCall !== undefined;
+  const exports = [exportOf(HOOK_TABLE, External.Table, module.tableCount)];
+  if (stackPointer !== undefined) exports.push(exportOf(STACK_POINTER, External.Global, stackPointer));
+  if (marksCalls) exports.push(exportOf(CALLER, External.Global, module.globals.length));
   const types = helpers.types.map(({ params, results }) =>
     new Writer().byte(Type.Function).sized(params).sized(results),
   );
@@ -79,11 +99,12 @@ export function assemble(
   append(Section.Table, [new Writer().bytes([Type.FuncRef, 1, hookCount, hookCount])]);
   write(Section.Memory, memorySection(context));
   write(Section.Tag);
-  write(Section.Global);
+  append(Section.Global, marksCalls ? [new Writer().bytes([Type.I32, MUTABLE]).constant(0).op(Op.End)] : []);
   append(Section.Export, exports);
   write(Section.Start);
   write(Section.Element);
   write(Section.DataCount);
+  writeCustom('compilationHints', compilationHints(functions, helpers.functions.length));
   writeCustom('metadata.code.branch_hint', branchHints(module, functions));
   for (const { body } of helpers.functions) code.sized(body);
   write(

@@ -32,6 +32,8 @@ export interface InstrumentOptions {
 export const HOOK_TABLE = 'unalign.hooks';
 /** The exported `__stack_pointer`, if the module has one. */
 export const STACK_POINTER = 'unalign.sp';
+/** Checks are dropped on the strength of this, so a host that moves the stack pointer must keep to it. */
+export const STACK_ALIGNMENT = 8;
 /** The exported i32 global of `markCall`, 0 at first. */
 export const CALLER = 'unalign.caller';
 

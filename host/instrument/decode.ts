@@ -1,13 +1,7 @@
+import { ENCODINGS, Immediate, type Encoding } from './encodings.js';
 import { readValueType } from './module.js';
-import { ENCODINGS, Immediate, Op, type Encoding } from './opcodes.js';
+import { blockTypeOf, type Op } from './opcodes.js';
 import { Reader, unsupported } from './reader.js';
-
-/** One handler of a `try_table`. */
-export interface Handler {
-  kind: number;
-  tag?: number;
-  label: number;
-}
 
 export interface Instruction {
   op: Op;
@@ -19,9 +13,8 @@ export interface Instruction {
   value: number;
   /** Of an access: the alignment it promises, in bytes. */
   hint: number;
-  /** Of a `br_table`, the default last. */
+  /** Of a `br_table`, the default last; or where the handlers of a `try_table` go. */
   labels: number[] | undefined;
-  handlers: Handler[] | undefined;
 }
 
 export interface Body {
@@ -41,14 +34,15 @@ function unknown(op: number, at: number): Error {
   return unsupported(`the unknown instruction ${name} (at byte ${at})`);
 }
 
-function readHandler(reader: Reader): Handler {
-  const kind = reader.byte();
-  return { kind, tag: kind < 2 ? reader.u32() : undefined, label: reader.u32() };
+function readHandlerLabel(reader: Reader): number {
+  const hasTag = reader.byte() < 2;
+  if (hasTag) reader.u32();
+  return reader.u32();
 }
 
 function readBlockType(reader: Reader): number {
   const first = reader.bytes[reader.at];
-  if (first > 0x40 && first < 0x80) return readValueType(reader) - 0x80;
+  if (first > 0x40 && first < 0x80) return blockTypeOf(readValueType(reader));
   return reader.i32();
 }
 
@@ -61,7 +55,6 @@ function readInstruction(reader: Reader): Instruction {
   let value = 0;
   let hint = 0;
   let labels;
-  let handlers;
   switch (encoding.immediate) {
     case Immediate.None:
       break;
@@ -93,7 +86,7 @@ function readInstruction(reader: Reader): Instruction {
       break;
     case Immediate.Catches:
       value = readBlockType(reader);
-      handlers = readAll(reader, readHandler);
+      labels = readAll(reader, readHandlerLabel);
       break;
     case Immediate.Types:
       readAll(reader, readValueType);
@@ -110,7 +103,7 @@ function readInstruction(reader: Reader): Instruction {
     case Immediate.SixteenBytes:
       reader.skip(16);
   }
-  return { op, encoding, start, end: reader.at, value, hint, labels, handlers };
+  return { op, encoding, start, end: reader.at, value, hint, labels };
 }
 
 function readAll<Item>(reader: Reader, readItem: (reader: Reader) => Item): Item[] {

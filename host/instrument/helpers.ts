@@ -2,7 +2,7 @@
 import { NULL_PAGE_SIZE } from '../build-record.js';
 import { shapeCode } from '../machine/shape.js';
 import type { Access, Form } from './access.js';
-import { Hook, type InstrumentOptions } from './contract.js';
+import { Hook, STACK_ALIGNMENT, type InstrumentOptions } from './contract.js';
 import { signatureOf, type Module, type Signature } from './module.js';
 import { Op, Type } from './opcodes.js';
 import { gather, keepLow, loadBits, moveInPieces, piecesOf, pushBits, storeBits } from './pieces.js';
@@ -77,6 +77,19 @@ export class Helpers {
       this.checkNull(out, target, site);
       out.op(Op.End).get(target).get(source).get(count).bytes(instruction);
       return { params: [I32, I32, I32, I32], results: [] };
+    });
+  }
+
+  /** `(value) -> value` traps unless the value would do as a stack pointer. */
+  alignedStack(): number {
+    return this.once('stack', (out) => {
+      out
+        .byte(0)
+        .get(0)
+        .constant(STACK_ALIGNMENT - 1)
+        .op(Op.I32And);
+      out.op(Op.If, Type.Void).op(Op.Unreachable).op(Op.End).get(0);
+      return { params: [I32], results: [I32] };
     });
   }
 

@@ -1,23 +1,30 @@
 import { UnalignError } from '../errors.js';
 import { createPlanner } from './access.js';
+import { analyze, nothingProved } from './analyze.js';
 import { assemble } from './assemble.js';
-import { HOOK_TABLE, STACK_POINTER, type InstrumentOptions } from './contract.js';
-import { decodeBody } from './decode.js';
+import type { Context } from './context.js';
+import { CALLER, HOOK_TABLE, STACK_ALIGNMENT, STACK_POINTER, type InstrumentOptions } from './contract.js';
+import { decodeBody, type Body } from './decode.js';
 import { frameSize } from './frame-size.js';
 import { Helpers } from './helpers.js';
 import { MAP_SECTION, MapBuilder } from './module-map.js';
 import { External, readModule, type Module } from './module.js';
+import { Op } from './opcodes.js';
 import { damaged } from './reader.js';
-import { Rewriter, type Context } from './rewrite.js';
+import { rewrite } from './rewrite.js';
 import { Writer } from './writer.js';
 
 export { readMap } from './module-map.js';
 export { MAX_MODULE_SIZE } from './module.js';
 
+const MAX_PAGES = 0x10000;
+/** The optimiser's time grows faster than the size of a function, and the program waits for it. */
+const MAX_OPTIMIZED_AT_ONCE = 200_000;
+
 /** All later steps rely on this. It also keeps a stray index from reaching what we append. */
 function validate(module: Module): void {
   const names = [...module.names, ...module.customSections].map(({ name }) => name);
-  if ([MAP_SECTION, HOOK_TABLE, STACK_POINTER].some((name) => names.includes(name))) {
+  if ([MAP_SECTION, HOOK_TABLE, STACK_POINTER, CALLER].some((name) => names.includes(name))) {
     throw new UnalignError('the WebAssembly module is already instrumented');
   }
   const bytes = module.bytes as Uint8Array<ArrayBuffer>;
@@ -42,24 +49,58 @@ function findStackPointer({ names, globals }: Module): number | undefined {
   return index !== undefined && globals[index]?.mutable ? index : undefined;
 }
 
-/** Returns the module with a check before every access that could be misaligned. */
-export function instrument(wasm: Uint8Array, options: InstrumentOptions): Uint8Array<ArrayBuffer> {
-  const module = readModule(wasm);
-  validate(module);
+/** Only a guess is needed: a stripped module does not name its stack pointer, but linkers put it first. */
+function guessAlignedGlobal(module: Module): number | undefined {
+  const index = findStackPointer(module) ?? 0;
+  const initial = module.globals[index]?.initial;
+  return initial !== undefined && initial % STACK_ALIGNMENT === 0 ? index : undefined;
+}
+
+/** The library's loops end soon, and its functions are called often if they matter. */
+function mayRunLong({ module, options: { ownCode } }: Context, { start, instructions }: Body): boolean {
+  const offset = start - module.codeStart;
+  if (ownCode && (offset < ownCode[0] || offset >= ownCode[1])) return false;
+  const size = instructions.at(-1)!.end - start;
+  return size <= MAX_OPTIMIZED_AT_ONCE && instructions.some(({ op }) => op === Op.Loop);
+}
+
+function rewriteModule(
+  module: Module,
+  options: InstrumentOptions,
+  alignedGlobal?: number,
+): Uint8Array<ArrayBuffer> {
   const stackPointer = findStackPointer(module);
   const context: Context = {
     module,
     options,
     plan: createPlanner(options, module.codeStart),
+    alignedGlobal,
+    guardsStack: options.ownCode !== undefined && stackPointer !== undefined,
+    lastAddress: Math.min(module.memory?.maximum ?? MAX_PAGES, options.maxPages ?? MAX_PAGES) * 0x10000 - 1,
+    watched: findWatched(module, options.watch),
     helpers: new Helpers(module, options),
     map: new MapBuilder(),
-    watched: findWatched(module, options.watch),
     code: new Writer(),
   };
-  const functions = module.bodies.map((reader, index) => {
+  const eliminates = options.eliminate !== false && (options.arch !== 'none' || options.trapNull);
+  const functions = [];
+  for (const [index, reader] of module.bodies.entries()) {
     const body = decodeBody(reader);
-    const unlikely = new Rewriter(context, module.importedFunctions + index, body).run();
-    return { unlikely, frameSize: frameSize(body.instructions, stackPointer) };
-  });
+    const proofs = eliminates ? analyze(context, body.instructions) : nothingProved(body.instructions);
+    if (!proofs.keepsStackAligned && !context.guardsStack) return rewriteModule(module, options);
+    const unlikely = rewrite(context, module.importedFunctions + index, body, proofs);
+    functions.push({
+      unlikely,
+      runsLong: mayRunLong(context, body),
+      frameSize: frameSize(body.instructions, stackPointer),
+    });
+  }
   return assemble(context, functions, stackPointer);
+}
+
+/** Returns the module with a check before every access that could be misaligned. */
+export function instrument(wasm: Uint8Array, options: InstrumentOptions): Uint8Array<ArrayBuffer> {
+  const module = readModule(wasm);
+  validate(module);
+  return rewriteModule(module, options, options.arch === 'none' ? undefined : guessAlignedGlobal(module));
 }

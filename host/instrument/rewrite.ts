@@ -1,186 +1,220 @@
 import { NULL_PAGE_SIZE } from '../build-record.js';
-import { UnalignError } from '../errors.js';
-import type { Access, Planner } from './access.js';
-import type { InstrumentOptions } from './contract.js';
+import type { Access } from './access.js';
+import type { Proofs } from './analyze.js';
+import { BodyWriter } from './body-writer.js';
+import type { Context } from './context.js';
 import type { Body, Instruction } from './decode.js';
-import { operandsOf, type Helpers } from './helpers.js';
-import type { MapBuilder } from './module-map.js';
-import { signatureOf, type Module } from './module.js';
-import { Op, Type } from './opcodes.js';
+import { MAX_PREMISES, PROVED, UNPROVABLE } from './facts.js';
+import { operandsOf } from './helpers.js';
+import { closesBlock, opensBlock, type Loop } from './loops.js';
+import { blockTypeOf, Op, Type } from './opcodes.js';
 import { moveInPieces } from './pieces.js';
-import { Writer } from './writer.js';
+import type { Writer } from './writer.js';
 
-/** Limits that the WebAssembly JavaScript interface sets for every engine. */
-const MAX_LOCALS = 50_000;
-const MAX_BODY_SIZE = 7_654_321;
-/** One for an address and one for a value of each type. */
-const MAX_TEMPORARIES = 6;
-
-/** What the functions of one module share. */
-export interface Context {
-  module: Module;
-  options: InstrumentOptions;
-  plan: Planner;
-  helpers: Helpers;
-  map: MapBuilder;
-  /** From function index to index in `options.watch`. */
-  watched: Map<number, number>;
-  /** The bodies so far, each after its size. */
-  code: Writer;
+/** The checks that an access still needs. */
+interface Checks {
+  alignment: boolean;
+  nullPage: boolean;
 }
 
-/** Rewrites one function, copying whatever needs no change. */
-export class Rewriter {
-  private readonly out = new Writer();
-  private readonly firstTemporary: number;
-  private readonly temporaries: Type[] = [];
-  private readonly spans: { at: number; original: number; copied: boolean }[] = [];
-  private readonly unlikely: number[] = [];
-  /** The original bytes before this position have been dealt with. */
-  private copiedTo: number;
+const NO_RESULT = blockTypeOf(Type.Void);
+
+class Rewriter {
+  private readonly writer: BodyWriter;
+  private readonly instructions: Instruction[];
+  /** The site of each instruction that has one. Both copies of a loop share them. */
+  private readonly sites: Int32Array;
 
   constructor(
     private readonly context: Context,
     private readonly functionIndex: number,
-    private readonly body: Body,
+    body: Body,
+    private readonly proofs: Proofs,
   ) {
-    this.firstTemporary = signatureOf(context.module, functionIndex).params.length + body.localCount;
-    this.copiedTo = body.instructions[0].start;
+    this.writer = new BodyWriter(context, functionIndex, body);
+    this.instructions = body.instructions;
+    this.sites = new Int32Array(body.instructions.length).fill(-1);
   }
 
-  /** Appends the body to the code, and returns the offsets in it of branches that are rarely taken. */
   run(): number[] {
-    const { instructions } = this.body;
-    for (const instruction of instructions) this.rewrite(instruction);
-    this.copyUpTo(instructions.at(-1)!.end);
-    return this.finish();
-  }
-
-  private finish(): number[] {
-    const { code, map, module } = this.context;
-    const locals = new Writer()
-      .u32(this.body.localGroups + this.temporaries.length)
-      .bytes(this.body.localBytes);
-    for (const type of this.temporaries) locals.u32(1).byte(type);
-    const size = locals.length + this.out.length;
-    if (size > MAX_BODY_SIZE) {
-      throw new UnalignError(
-        `function ${this.functionIndex} is too large: with checks it is over WebAssembly's limit of ${MAX_BODY_SIZE} bytes`,
-      );
+    for (let at = 0; at < this.instructions.length; at++) {
+      const loop = this.instructions[at].op === Op.Loop && this.proofs.loops.get(at);
+      if (loop && this.guardLoop(loop)) at = loop.end;
+      else this.rewrite(at, false);
     }
-    map.addSpan(code.u32(size).length, this.body.start - module.codeStart, false);
-    code.bytes(locals.written);
-    for (const { at, original, copied } of this.spans) {
-      map.addSpan(code.length + at, original - module.codeStart, copied);
+    return this.writer.finish();
+  }
+
+  /** The alignment that the guard demands of each local that it tests. */
+  private premisesOf({ start, end, reads }: Loop): Map<number, number> {
+    const demands = new Map<number, number>();
+    for (let at = start; at < end; at++) {
+      const premises = this.proofs.alignedIf[at];
+      if (premises === PROVED || premises === UNPROVABLE) continue;
+      const { needs } = this.context.plan(this.instructions[at])!;
+      reads.slice(0, MAX_PREMISES).forEach((local, position) => {
+        if (premises & (1 << position)) demands.set(local, Math.max(needs, demands.get(local) ?? 0));
+      });
     }
-    code.bytes(this.out.written);
-    return this.unlikely.map((at) => locals.length + at);
+    return demands;
   }
 
-  private copyUpTo(end: number): void {
-    if (end === this.copiedTo) return;
-    this.spans.push({ at: this.out.length, original: this.copiedTo, copied: true });
-    this.out.bytes(this.context.module.bytes.subarray(this.copiedTo, end));
-    this.copiedTo = end;
+  /** Writes `if (a premise fails) checked loop else fast loop`, unless that would save no check. */
+  private guardLoop(loop: Loop): boolean {
+    const { writer } = this;
+    const demands = this.premisesOf(loop);
+    if (demands.size === 0) return false;
+    const first = this.instructions[loop.start];
+    const { end } = this.instructions[loop.end];
+    const out = writer.replace(first).constant(0);
+    for (const [local, alignment] of demands)
+      out
+        .get(local)
+        .constant(alignment - 1)
+        .op(Op.I32And)
+        .op(Op.I32Or);
+    out.op(Op.If).i32(first.value);
+    for (const guarded of [false, true]) {
+      writer.copyUpTo(0, first.start);
+      this.copyLoop(loop, guarded);
+      writer.copyUpTo(end).op(guarded ? Op.End : Op.Else);
+    }
+    return true;
   }
 
-  /** What is written next takes the place of the instruction. */
-  private replace({ start, end }: Instruction): Writer {
-    this.copyUpTo(start);
-    this.spans.push({ at: this.out.length, original: start, copied: false });
-    this.copiedTo = end;
-    return this.out;
+  private copyLoop({ start, end }: Loop, guarded: boolean): void {
+    for (let at = start, depth = 0; at < end; at++) {
+      const instruction = this.instructions[at];
+      const { op } = instruction;
+      if (opensBlock(op)) depth++;
+      else if (closesBlock(op)) depth--;
+      else if (op === Op.Br || op === Op.BrIf || op === Op.BrTable) this.relabel(instruction, depth);
+      else this.rewrite(at, guarded);
+    }
+  }
+
+  /** A branch out of the loop now has to cross the guard's `if` too. */
+  private relabel(instruction: Instruction, depth: number): void {
+    const { op, value, labels } = instruction;
+    const out = this.writer.replace(instruction).op(op);
+    if (labels) out.u32(labels.length - 1);
+    for (const label of labels ?? [value]) out.u32(label < depth ? label : label + 1);
+  }
+
+  private rewrite(at: number, guarded: boolean): void {
+    const instruction = this.instructions[at];
+    const { op, value } = instruction;
+    const access = this.context.plan(instruction);
+    if (access) {
+      const premises = this.proofs.alignedIf[at];
+      this.access(instruction, access, this.siteOf(at, access), {
+        alignment: access.needs > 1 && (guarded ? premises === UNPROVABLE : premises !== PROVED),
+        nullPage: this.context.options.trapNull && value < NULL_PAGE_SIZE && !this.proofs.notNull[at],
+      });
+    } else if (op >= Op.Call && op <= Op.ReturnCallIndirect) {
+      this.call(instruction);
+    } else if (op === Op.MemoryCopy || op === Op.MemoryFill || op === Op.MemoryInit) {
+      this.bulk(at);
+    } else if (op === Op.GlobalSet && this.context.guardsStack && value === this.context.alignedGlobal) {
+      if (this.proofs.alignedIf[at] !== PROVED) this.guardStack(instruction);
+    }
+  }
+
+  private offsetOf({ start }: Instruction): number {
+    return start - this.context.module.codeStart;
   }
 
   private bytesOf({ start, end }: Instruction): Uint8Array {
     return this.context.module.bytes.subarray(start, end);
   }
 
-  /** The first temporary holds addresses, the others a value of their type. */
-  private temporary(type?: Type): number {
-    if (this.temporaries.length === 0) this.temporaries.push(Type.I32);
-    if (type === undefined) return this.firstTemporary;
-    if (!this.temporaries.includes(type, 1)) this.temporaries.push(type);
-    return this.firstTemporary + this.temporaries.indexOf(type, 1);
-  }
-
-  private ifUnlikely(result: Type): void {
-    this.unlikely.push(this.out.length);
-    this.out.op(Op.If, result);
-  }
-
-  private rewrite(instruction: Instruction): void {
-    const { op } = instruction;
-    const access = this.context.plan(instruction);
-    if (access) this.access(instruction, access);
-    else if (op === Op.Call || op === Op.ReturnCall) this.call(instruction);
-    else if (op === Op.MemoryCopy || op === Op.MemoryFill || op === Op.MemoryInit) this.bulk(instruction);
+  private siteOf(at: number, { form: { access, width }, size, splitBy, kind }: Access): number {
+    if (this.sites[at] < 0) {
+      const { functionIndex } = this;
+      const offset = this.offsetOf(this.instructions[at]);
+      this.sites[at] = this.context.map.addSite({
+        offset,
+        functionIndex,
+        access,
+        width,
+        size,
+        splitBy,
+        kind,
+      });
+    }
+    return this.sites[at];
   }
 
   private call(instruction: Instruction): void {
-    const { helpers, module, watched } = this.context;
-    const watchIndex = watched.get(instruction.value);
-    if (watchIndex === undefined) return;
-    this.replace(instruction).constant(instruction.start - module.codeStart);
-    this.out.op(instruction.op, helpers.watched(instruction.value, watchIndex));
+    const { writer } = this;
+    const { helpers, module, options, watched } = this.context;
+    const { op, value: callee } = instruction;
+    const offset = this.offsetOf(instruction);
+    const watchIndex = op === Op.Call || op === Op.ReturnCall ? watched.get(callee) : undefined;
+    const marked = options.markCall?.(offset);
+    if (watchIndex === undefined && !marked) return;
+
+    const out = writer.replace(instruction);
+    const caller = module.globals.length;
+    const restores = marked && (op === Op.Call || op === Op.CallIndirect) && writer.hasRoomForTemporaries;
+    if (restores) out.op(Op.GlobalGet, caller).op(Op.LocalSet, writer.temporary());
+    if (marked) out.constant(offset).op(Op.GlobalSet, caller);
+    if (watchIndex === undefined) out.bytes(this.bytesOf(instruction));
+    else out.constant(offset).op(op, helpers.watched(callee, watchIndex));
+    if (restores) out.get(writer.temporary()).op(Op.GlobalSet, caller);
   }
 
-  private bulk(instruction: Instruction): void {
-    const { helpers, map, module, options } = this.context;
+  private guardStack(instruction: Instruction): void {
+    const out = this.writer.replace(instruction).op(Op.Call, this.context.helpers.alignedStack());
+    out.bytes(this.bytesOf(instruction));
+  }
+
+  private bulk(at: number): void {
+    const { helpers, map, options } = this.context;
     if (!options.trapNull) return;
-    const offset = instruction.start - module.codeStart;
-    const bytes = { offset, functionIndex: this.functionIndex, width: 1, size: 1, kind: 'integer' } as const;
-    const site = map.addSite({ ...bytes, access: 'store' });
-    if (instruction.op === Op.MemoryCopy) map.addSite({ ...bytes, access: 'load' });
-    this.replace(instruction).constant(site);
-    this.out.op(Op.Call, helpers.bulk(instruction.op, this.bytesOf(instruction)));
+    const instruction = this.instructions[at];
+    if (this.sites[at] < 0) {
+      const offset = this.offsetOf(instruction);
+      const bytes = {
+        offset,
+        functionIndex: this.functionIndex,
+        width: 1,
+        size: 1,
+        kind: 'integer',
+      } as const;
+      this.sites[at] = map.addSite({ ...bytes, access: 'store' });
+      if (instruction.op === Op.MemoryCopy) map.addSite({ ...bytes, access: 'load' });
+    }
+    const out = this.writer.replace(instruction).constant(this.sites[at]);
+    out.op(Op.Call, helpers.bulk(instruction.op, this.bytesOf(instruction)));
   }
 
-  private access(instruction: Instruction, access: Access): void {
-    const { helpers, map, module, options } = this.context;
-    const { form, size, splitBy, kind, needs } = access;
-    const offset = instruction.value;
-    const site = map.addSite({
-      offset: instruction.start - module.codeStart,
-      functionIndex: this.functionIndex,
-      access: form.access,
-      width: form.width,
-      size,
-      splitBy,
-      kind,
-    });
-    const checksNull = options.trapNull && offset < NULL_PAGE_SIZE;
+  private access(instruction: Instruction, access: Access, site: number, checks: Checks): void {
+    const { writer } = this;
+    const { helpers, module, options } = this.context;
+    const { form, size, splitBy, needs } = access;
+    // The engine's own atomic instructions would trap at addresses that the target accepts.
     const inPieces = splitBy === 'hint' || form.atomic;
-    if (needs === 1 && !checksNull && !inPieces) return;
+    if (!checks.alignment && !checks.nullPage && !inPieces) return;
 
-    const out = this.replace(instruction);
+    const out = writer.replace(instruction);
+    const offset = instruction.value;
     const lane = form.vector === 'lane' ? module.bytes[instruction.end - 1] : 0;
-    const callHelper = (): Writer =>
-      out.constant(offset).constant(site).op(Op.Call, helpers.access(access, lane));
-    if (form.update !== undefined || this.firstTemporary + MAX_TEMPORARIES > MAX_LOCALS) {
-      callHelper();
-      return;
-    }
+    const callHelper = (): void =>
+      void out.constant(offset).constant(site).op(Op.Call, helpers.access(access, lane));
+    if (form.update !== undefined || !writer.hasRoomForTemporaries) return callHelper();
 
-    const address = this.temporary();
-    const local = operandsOf(form).length > 0 ? this.temporary(form.type) : -1;
+    const address = writer.temporary();
+    const local = operandsOf(form).length > 0 ? writer.temporary(form.type) : -1;
     const pushOperands = (): Writer => (local < 0 ? out.get(address) : out.get(address).get(local));
     if (local >= 0) out.op(Op.LocalSet, local);
     out.op(Op.LocalSet, address);
-    if (checksNull) {
-      out
-        .get(address)
-        .constant(NULL_PAGE_SIZE - offset)
-        .op(Op.I32LtU);
-      this.ifUnlikely(Type.Void);
-      out.get(address).constant(offset).constant(site).op(Op.Call, helpers.nullAccess());
-      out.op(Op.Unreachable).op(Op.End);
-    }
-    if (needs > 1) {
+    if (checks.nullPage) this.checkNull(address, offset, site);
+    if (checks.alignment) {
       out.get(address);
       if (offset % needs !== 0) out.constant(offset % needs).op(Op.I32Add);
       out.constant(needs - 1).op(Op.I32And);
-      this.ifUnlikely(options.resumable && form.access === 'load' ? form.type : Type.Void);
+      writer.ifUnlikely(options.resumable && form.access === 'load' ? blockTypeOf(form.type) : NO_RESULT);
       pushOperands();
       callHelper();
       if (options.resumable) out.op(Op.Else);
@@ -189,6 +223,21 @@ export class Rewriter {
     if (inPieces)
       moveInPieces(out, form, splitBy === 'hint' ? size : form.width, address, offset, { local, lane });
     else pushOperands().bytes(this.bytesOf(instruction));
-    if (needs > 1 && options.resumable) out.op(Op.End);
+    if (checks.alignment && options.resumable) out.op(Op.End);
   }
+
+  private checkNull(address: number, offset: number, site: number): void {
+    const { out } = this.writer;
+    out
+      .get(address)
+      .constant(NULL_PAGE_SIZE - offset)
+      .op(Op.I32LtU);
+    this.writer.ifUnlikely(NO_RESULT).get(address).constant(offset).constant(site);
+    out.op(Op.Call, this.context.helpers.nullAccess()).op(Op.Unreachable).op(Op.End);
+  }
+}
+
+/** Appends the function's new body to the code, and returns the offsets in it of unlikely branches. */
+export function rewrite(context: Context, functionIndex: number, body: Body, proofs: Proofs): number[] {
+  return new Rewriter(context, functionIndex, body, proofs).run();
 }

@@ -1,13 +1,25 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** Call before compiling a guest. */
-export function tuneEngineForGuests(): void {
-  setFlagsFromString('--experimental-wasm-branch-hinting');
-  // V8 cannot replace a running function, so a loop that is entered once would stay in baseline code.
-  setFlagsFromString('--no-liftoff');
+/**
+ * These make V8 read two sections of an instrumented module: which branches are rare, and which functions to
+ * optimise before their first call. A module without the sections compiles as usual.
+ */
+const FEATURES = ['experimental-wasm-branch-hinting', 'experimental-wasm-compilation-hints'];
+
+/** Later versions read branch hints unasked, and give the second flag another meaning. */
+const LAST_V8_WITH_FEATURES = 13;
+
+function setFeatures(prefix: string): void {
+  if (parseInt(process.versions.v8) > LAST_V8_WITH_FEATURES) return;
+  for (const feature of FEATURES) setFlagsFromString(prefix + feature);
 }
 
-/** Call before Clang runs in a process that has run a guest. */
+/** Call before compiling a guest. A module keeps the features that it was compiled with. */
+export function tuneEngineForGuests(): void {
+  setFeatures('--');
+}
+
+/** Restores V8's defaults. */
 export function tuneEngineForCompiler(): void {
-  setFlagsFromString('--liftoff');
+  setFeatures('--no-');
 }

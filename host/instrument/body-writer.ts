@@ -1,0 +1,89 @@
+import { UnalignError } from '../errors.js';
+import type { Context } from './context.js';
+import type { Body, Instruction } from './decode.js';
+import { signatureOf } from './module.js';
+import { Op, Type } from './opcodes.js';
+import { Writer } from './writer.js';
+
+/** Limits that the WebAssembly JavaScript interface sets for every engine. */
+const MAX_LOCALS = 50_000;
+const MAX_BODY_SIZE = 7_654_321;
+/** One for an address and one for a value of each type. */
+const MAX_TEMPORARIES = 6;
+
+/** Writes a function's new body as edits to the old one, noting where each part came from. */
+export class BodyWriter {
+  readonly out = new Writer();
+  private readonly firstTemporary: number;
+  private readonly temporaries: Type[] = [];
+  private readonly spans: { at: number; original: number; copied: boolean }[] = [];
+  private readonly unlikely: number[] = [];
+  /** The original bytes before this position have been dealt with. */
+  private copiedTo: number;
+
+  constructor(
+    private readonly context: Context,
+    private readonly functionIndex: number,
+    private readonly body: Body,
+  ) {
+    this.firstTemporary = signatureOf(context.module, functionIndex).params.length + body.localCount;
+    this.copiedTo = body.instructions[0].start;
+  }
+
+  get hasRoomForTemporaries(): boolean {
+    return this.firstTemporary + MAX_TEMPORARIES <= MAX_LOCALS;
+  }
+
+  /** The first temporary holds addresses, the others a value of their type. */
+  temporary(type?: Type): number {
+    if (this.temporaries.length === 0) this.temporaries.push(Type.I32);
+    if (type === undefined) return this.firstTemporary;
+    if (!this.temporaries.includes(type, 1)) this.temporaries.push(type);
+    return this.firstTemporary + this.temporaries.indexOf(type, 1);
+  }
+
+  /** Copies the original up to a position, and goes on from another, if one is given. */
+  copyUpTo(end: number, next = end): Writer {
+    if (end > this.copiedTo) {
+      this.spans.push({ at: this.out.length, original: this.copiedTo, copied: true });
+      this.out.bytes(this.context.module.bytes.subarray(this.copiedTo, end));
+    }
+    this.copiedTo = next;
+    return this.out;
+  }
+
+  /** What is written next takes the place of the instruction. */
+  replace({ start, end }: Instruction): Writer {
+    this.copyUpTo(start, end);
+    this.spans.push({ at: this.out.length, original: start, copied: false });
+    return this.out;
+  }
+
+  /** Opens an `if` whose first arm the engine should keep out of the way. `blockType` is as decoded. */
+  ifUnlikely(blockType: number): Writer {
+    this.unlikely.push(this.out.length);
+    return this.out.op(Op.If).i32(blockType);
+  }
+
+  /** Appends the body to the code, and returns the offsets in it of the unlikely branches. */
+  finish(): number[] {
+    const { body, out, temporaries } = this;
+    const { code, map, module } = this.context;
+    this.copyUpTo(body.instructions.at(-1)!.end);
+    const locals = new Writer().u32(body.localGroups + temporaries.length).bytes(body.localBytes);
+    for (const type of temporaries) locals.u32(1).byte(type);
+    const size = locals.length + out.length;
+    if (size > MAX_BODY_SIZE) {
+      throw new UnalignError(
+        `function ${this.functionIndex} is too large: with checks it is over WebAssembly's limit of ${MAX_BODY_SIZE} bytes`,
+      );
+    }
+    map.addSpan(code.u32(size).length, body.start - module.codeStart, false);
+    code.bytes(locals.written);
+    for (const { at, original, copied } of this.spans) {
+      map.addSpan(code.length + at, original - module.codeStart, copied);
+    }
+    code.bytes(out.written);
+    return this.unlikely.map((at) => locals.length + at);
+  }
+}
