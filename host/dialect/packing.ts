@@ -1,10 +1,11 @@
 // Follows `pack` and `HP_ALIGN` through a unit.
 import { replace, type Edit } from './edits.js';
 import type { Frontend } from './frontend.js';
+import type { Head } from './heads.js';
 import type { Warn } from './messages.js';
 import type { Mode, Packing } from './modes.js';
 import { readHpAlign, readPack, readPragma, type Pragma } from './pragmas.js';
-import { endOf, type Directive, type Unit } from './scan.js';
+import { endOf, textAt, type Directive, type Unit } from './scan.js';
 
 export interface PackingTrace {
   /** What is in force at each token. */
@@ -121,5 +122,19 @@ export function packingPragmaEdits(unit: Unit, trace: PackingTrace, native: bool
     if (!/^(?:PACK|HP_ALIGN)$/.test(readPragma(directive)?.name ?? '')) return [];
     inForce = wanted;
     return replace(directive, line);
+  });
+}
+
+/** GCC packs a record by what is in force at its closing brace, Clang by what is at its opening one. */
+export function closingBraceEdits(unit: Unit, heads: Head[], packings: Packing[]): Edit[] {
+  return heads.flatMap(({ keyword, open, close }) => {
+    const [early, late] = [packings[keyword].pack, packings[close].pack];
+    if (early === late) return [];
+    let first = keyword;
+    while (!/^[;{}]?$/.test(textAt(unit, first - 1))) first--;
+    return [
+      { offset: unit.tokens[first].start, insert: `\n${packLine(late)}\n` },
+      { offset: endOf(unit.tokens[open]), insert: `\n${packLine(early)}\n` },
+    ];
   });
 }

@@ -13,7 +13,7 @@ import { hasOnlyScalars, recordEdits } from './members.js';
 import { diagnostic, type Warn } from './messages.js';
 import { DEFAULT_MODE, MODES, UNPACKED, type Packing } from './modes.js';
 import { otherPragmaEdits } from './other-pragmas.js';
-import { packingPragmaEdits, tracePacking, type PackingTrace } from './packing.js';
+import { closingBraceEdits, packingPragmaEdits, tracePacking, type PackingTrace } from './packing.js';
 import { readPragma, type Pragma } from './pragmas.js';
 import { ask, probe } from './probe.js';
 import { scan, textAt, type Unit } from './scan.js';
@@ -133,6 +133,7 @@ function layoutEdits(frontend: Frontend, source: Outline, warn: Warn): Edit[] {
   );
   const requests = findAlignmentRequests(pragmas, statements);
   const edits = packingPragmaEdits(unit, trace, nativePack);
+  if (os === 'linux') edits.push(...closingBraceEdits(unit, source.heads, packings));
   if (heads.length === 0 && requests.length === 0 && !usesModes) return edits;
 
   const declarations = probe(frontend, unit, source, {

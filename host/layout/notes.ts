@@ -27,13 +27,13 @@ const RULES: ((subject: Subject) => string | false | undefined)[] = [
   ({ layout: { mode }, parts }) =>
     MODES[mode].doubleCap > MODES[mode].cap &&
     parts.some(({ type }) => elementOf(type).text('name') === 'double') &&
-    `A double is aligned to 4 in ${mode}, as ${MANUAL} says; ${C_GUIDE} disagrees and says 2.`,
+    `A double is aligned to 4 here, as ${MANUAL} says; ${C_GUIDE} disagrees and says 2.`,
 
   ({ layout: { mode, pack }, parts, types }) =>
     mode === 'DOMAIN_NATURAL' &&
     pack !== 1 &&
     parts.every(({ type, field }) => types.alignmentOf(type) === 1 && !field.bitWidth) &&
-    `A record is aligned to at least 2 in ${mode}, as ${MANUAL} says; ${C_GUIDE} disagrees and says 1.`,
+    `A record is aligned to at least 2 here, as ${MANUAL} says; ${C_GUIDE} disagrees and says 1.`,
 
   ({ layout: { mode, holes, fields } }) => {
     const startsBitField = new Set(fields.map(({ bitOffset }) => bitOffset));

@@ -191,7 +191,7 @@ function drawField(field: FieldLayout, fill: string, row: MapRow, top: number): 
     : `fill="${fill}" stroke="#6e7b8a"`;
   const size = bitWidth ? counted(bitWidth, 'bit') : counted(field.size, 'byte');
   const detail =
-    field.offset < row.offset ? 'continued' : bitWidth ? `:${bitWidth}` : role === 'base' ? 'base' : type;
+    field.offset < row.offset ? 'cont.' : bitWidth ? `:${bitWidth}` : role === 'base' ? 'base' : type;
   const title = trap && width > BYTE ? `! ${name}` : name;
   const nameSize = title.length * 12 * CHARACTER > width - 4 ? 9 : 12;
   return [

@@ -12,9 +12,10 @@ import {
 import { counted, palette, printable, type Palette } from './terminal.js';
 
 type Paint = (text: string) => string;
-type Cell = string | [text: string, paint: Paint];
+type Key = [text: string, paint: Paint];
+type Cell = string | Key;
 
-const KEYS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
+const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const ROW_BYTES = 32;
 const TEXT_WIDTH = 100;
 
@@ -50,9 +51,15 @@ function remark(text: string, paint: Paint): string[] {
   return lines.map((line, index) => (index === 0 ? '  ' : '    ') + paint(line));
 }
 
-function keyOf(field: FieldLayout, index: number, paints: Palette): [string, Paint] {
+/** A letter and a colour for each field. The letter is from its name while one is free. */
+function keysOf(fields: FieldLayout[], paints: Palette): Key[] {
   const hues = [paints.cyan, paints.green, paints.magenta, paints.blue];
-  return [KEYS[index % KEYS.length], field.trap ? paints.red : hues[index % hues.length]];
+  const free = new Set<string>();
+  return fields.map(({ name, trap }, index) => {
+    if (free.size === 0) for (const letter of LETTERS) free.add(letter);
+    const letter = [name[0], name[0].toUpperCase(), ...name, ...free].find((wanted) => free.delete(wanted))!;
+    return [letter, trap ? paints.red : hues[index % hues.length]];
+  });
 }
 
 const sizeOf = ({ size, bitWidth }: Extent): string => (bitWidth === undefined ? `${size}` : `:${bitWidth}`);
@@ -68,6 +75,7 @@ function heading(record: RecordLayout, details: string, paints: Palette): string
 function single(record: RecordLayout, paints: Palette): string[] {
   const { fields, holes, view, size, suggestion, notes } = record;
   const rows: Cell[][] = [['offset', 'size', '', 'type', 'member'].map((title) => [title, paints.dim])];
+  const keys = keysOf(fields, paints);
   const pending = holes.toReversed();
   const addHolesBefore = (bit: number): void => {
     while (pending.length > 0 && firstBit(pending.at(-1)!) < bit) {
@@ -84,7 +92,7 @@ function single(record: RecordLayout, paints: Palette): string[] {
   fields.forEach((field, index) => {
     addHolesBefore(firstBit(field));
     const trap: Cell = [field.trap ? `! ${describeTrap(field)}` : '', paints.red];
-    rows.push([placeOf(field), sizeOf(field), keyOf(field, index, paints), field.type, nameOf(field), trap]);
+    rows.push([placeOf(field), sizeOf(field), keys[index], field.type, nameOf(field), trap]);
   });
   addHolesBefore(Infinity);
 
@@ -102,6 +110,7 @@ function single(record: RecordLayout, paints: Palette): string[] {
 
 /** A character for each byte, in words of four: a member's key, `.` for padding, `+` if members share it. */
 function byteMap(record: RecordLayout, paints: Palette): [offset: string, bytes: string][] {
+  const keys = keysOf(record.fields, paints);
   return mapRows(record, ROW_BYTES).flatMap((row): [string, string][] => {
     let bytes = '';
     for (let at = row.offset; at < Math.min(row.offset + ROW_BYTES, record.size); at++) {
@@ -111,7 +120,7 @@ function byteMap(record: RecordLayout, paints: Palette): [offset: string, bytes:
       );
       const [key, paint] =
         owners.length === 1
-          ? keyOf(record.fields[owners[0]], owners[0], paints)
+          ? keys[owners[0]]
           : owners.length > 1
             ? ['+', paints.bold]
             : ['.', paints.yellow];
@@ -124,6 +133,7 @@ function byteMap(record: RecordLayout, paints: Palette): [offset: string, bytes:
 
 function comparison(views: RecordLayout[], paints: Palette): string[] {
   const [first] = views;
+  const keys = keysOf(first.fields.map((field) => ({ ...field, trap: undefined })), paints);
   const dim = (text: string): Cell => [text, paints.dim];
   const figures = (title: string, figure: (view: RecordLayout) => string | number): Cell[] => [
     '',
@@ -152,7 +162,7 @@ function comparison(views: RecordLayout[], paints: Palette): string[] {
         : []),
       ['', dim('type'), dim('member'), ...titles.map(([, bottom]): Cell => [`${bottom} `, paints.bold])],
       ...first.fields.map((field, index) => [
-        keyOf({ ...field, trap: undefined }, index, paints),
+        keys[index],
         field.type,
         nameOf(field) + (field.bitWidth ? sizeOf(field) : ''),
         ...views.map((view) => offsetIn(view, index)),

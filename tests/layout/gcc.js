@@ -1,0 +1,71 @@
+// What hppa-linux-gnu-gcc makes of generated records.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { definition, generateRecords, PRELUDE } from './generated-records.js';
+
+const seldom = (...attributes) =>
+  fc.constantFrom(...attributes.map((text) => ` __attribute__((${text}))`), ...Array(attributes.length * 6).fill(''));
+
+const tool = (name, args, input) => execFileSync(`hppa-linux-gnu-${name}`, args, { input, encoding: 'utf8' });
+
+export const gccVersion = () => tool('gcc', ['--version']).split('\n')[0];
+
+/** Each record's source, and GCC's layout in the form of `sketch`. */
+export function askGcc(seed, total) {
+  const records = generateRecords(
+    seed,
+    total,
+    { pack: fc.constantFrom(0, 0, 0, 0, 0, 1, 2, 4, 8), attribute: seldom('packed', 'aligned(16)', 'aligned', 'packed, aligned(2)') },
+    { attribute: seldom('packed', 'aligned(8)', 'aligned(2)') },
+  );
+  // GCC and Clang are known to differ on an aligned bit-field; docs/layouts.md says so.
+  for (const { members } of records)
+    for (const member of members) if (member.width !== undefined && /aligned/.test(member.attribute)) member.attribute = '';
+  const sources = records.map((record) =>
+    record.pack ? `#pragma pack(${record.pack})\n${definition(record)}\n#pragma pack()` : definition(record),
+  );
+
+  // Figures are read from the object file's data. A bit-field is found by setting all its bits.
+  const questions = records.flatMap(({ keyword, name, members }) => {
+    const type = `${keyword} ${name}`;
+    return [
+      `unsigned ${name}_size = sizeof(${type}), ${name}_align = _Alignof(${type});`,
+      ...members
+        .filter((member) => member.name)
+        .map(({ name: field, width }) =>
+          width ? `${type} ${name}_${field} = { .${field} = -1 };` : `unsigned ${name}_${field} = __builtin_offsetof(${type}, ${field});`,
+        ),
+    ];
+  });
+  const dataOf = compile([PRELUDE, ...sources, ...questions].join('\n'));
+  return records.map(({ name, members }, index) => {
+    const word = (label) => dataOf(`${name}_${label}`).readUInt32BE();
+    const places = members
+      .filter((member) => member.name)
+      .map(({ name: field, width }) => {
+        if (!width) return word(field);
+        const bytes = dataOf(`${name}_${field}`);
+        const byte = bytes.findIndex((value) => value !== 0);
+        return `${byte}.${Math.clz32(bytes[byte]) - 24}`;
+      });
+    return { name, source: sources[index], layout: `${places.join(' ')} = ${word('size')}/${word('align')}` };
+  });
+}
+
+function compile(source) {
+  const folder = mkdtempSync(join(tmpdir(), 'unalign-gcc-'));
+  const [object, image] = [join(folder, 'records.o'), join(folder, 'data.bin')];
+  try {
+    tool('gcc', ['-w', '-Wno-packed-bitfield-compat', '-fno-zero-initialized-in-bss', '-c', '-o', object, '-xc', '-'], source);
+    tool('objcopy', ['-Obinary', '-j.data', object, image]);
+    const symbols = [...tool('nm', [object]).matchAll(/^(\w+) D (\w+)$/gm)];
+    const addresses = new Map(symbols.map(([, address, name]) => [name, parseInt(address, 16)]));
+    const data = readFileSync(image);
+    return (name) => data.subarray(addresses.get(name));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
