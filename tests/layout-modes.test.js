@@ -7,7 +7,8 @@ import { layOut, sketch, sketches } from './layout/support.js';
 
 const MIXED = 'char a; long b; char c; short d; int e[2];';
 const FIELDS = 'int a:5; int b:15; int c:17; char :0; char d:5; char e:5;';
-const OUTER = (x) => `char a; struct ${x} { char p[3]; short q; char r[5]; } b[2]; double c; char d; int e:6; char f;`;
+const OUTER = (x) =>
+  `char a; struct ${x} { char p[3]; short q; char r[5]; } b[2]; double c; char d; int e:6; char f;`;
 
 const WORKED_EXAMPLES = [
   ['HPUX_WORD', MIXED, '0 2 6 8 10 = 18/2'],
@@ -33,9 +34,13 @@ const WORKED_EXAMPLES = [
 ];
 
 function check(rows) {
-  const source = rows.map(([mode, members], index) => `#pragma HP_ALIGN ${mode}\nstruct s${index} { ${members} };`);
+  const source = rows.map(
+    ([mode, members], index) => `#pragma HP_ALIGN ${mode}\nstruct s${index} { ${members} };`,
+  );
   const { named } = layOut(source.join('\n'));
-  rows.forEach(([mode, members, expected], index) => assert.is(sketch(named[`s${index}`]), expected, `${mode}: ${members}`));
+  rows.forEach(([mode, members, expected], index) =>
+    assert.is(sketch(named[`s${index}`]), expected, `${mode}: ${members}`),
+  );
   return rows.map((_, index) => named[`s${index}`]);
 }
 
@@ -54,7 +59,11 @@ test('long double, least alignments, sized enumerations and over-wide bit-fields
     ['HPUX_WORD', 'char a; double long b;', '0 2 = 18/2'],
     ['DOMAIN_NATURAL', 'char a; long double b;', '0 8 = 16/8'],
     ['NOPADDING', 'char a; int **b; void (*c[2])(int), (*d)(void);', '0 1 5 13 = 17/1'],
-    ['HPUX_NATURAL', 'char a; short enum small { S } b; char enum { C } c; short enum small d;', '0 2 4 6 = 8/2'],
+    [
+      'HPUX_NATURAL',
+      'char a; short enum small { S } b; char enum { C } c; short enum small d;',
+      '0 2 4 6 = 8/2',
+    ],
     ['NATURAL', 'char a:17, b:3, *c; unsigned short d:20;', '0.0 2.1 4 8.0 = 12/4'],
     ['NATURAL', 'enum e { E } a:14, b:18, :0, c:1;', '0.0 2.0 6.0 = 8/2'],
     ['HPUX_WORD', 'char a; union { char b; int c; }; struct { char d; };', '0 2 2 6 = 8/2'],
@@ -65,12 +74,23 @@ test('long double, least alignments, sized enumerations and over-wide bit-fields
 test('PUSH and POP, in any case, and POP on an empty stack', () => {
   const record = (name) => `struct ${name} { char c; double d; };`;
   const source = [
-    ...['#pragma hp_align hpux_natural_s500 push', record('a'), '#pragma Hp_Align NOPADDING PUSH', record('b')],
+    ...[
+      '#pragma hp_align hpux_natural_s500 push',
+      record('a'),
+      '#pragma Hp_Align NOPADDING PUSH',
+      record('b'),
+    ],
     ...['#pragma HP_ALIGN pop', record('c'), '#pragma HP_ALIGN POP', record('d')],
     ...['#pragma HP_ALIGN NOPADDING', '#pragma HP_ALIGN POP', record('e')],
   ];
   const [natural, word] = ['0 8 = 16/8', '0 4 = 12/4'];
-  assert.equal(sketches(layOut(source.join('\n'))), { a: word, b: '0 1 = 9/1', c: word, d: natural, e: natural });
+  assert.equal(sketches(layOut(source.join('\n'))), {
+    a: word,
+    b: '0 1 = 9/1',
+    c: word,
+    d: natural,
+    e: natural,
+  });
 });
 
 test('structs and typedefs keep the mode they were declared in', () => {
@@ -119,7 +139,9 @@ function model({ keyword, mode, members }, earlier) {
     if (keyword === 'union') bit = 0;
     if (type === 'long double' && mode.startsWith('DOMAIN')) type = 'double';
     const size = earlier[record]?.size ?? SCALARS[type] ?? (type === 'callback' ? 4 : 16);
-    const own = earlier[record]?.align ?? (type === 'callback' ? 4 : Math.min(size, type === 'double' ? doubleLimit : limit));
+    const own =
+      earlier[record]?.align ??
+      (type === 'callback' ? 4 : Math.min(size, type === 'double' ? doubleLimit : limit));
     if (width === undefined) advanceTo(own * 8);
     const natural = width === undefined || scheme === 'natural' || (scheme === 'mixed' && size <= 2);
     if (natural && name) align = Math.max(align, own);
@@ -136,8 +158,12 @@ test('generated records that nest across all modes follow a plain model of the r
   const records = generateRecords(7, 700, { mode: fc.constantFrom(...Object.keys(RULES)) });
   // No source says where a long long bit-field goes when its type is aligned to 4.
   for (const { mode, members } of records)
-    for (const member of members) if (mode.endsWith("S500") && member.type === "long long" && member.width !== undefined) Object.assign(member, { type: "int", width: Math.min(member.width, 32) });
-  const { named } = layOut(PRELUDE + records.map((record) => `#pragma HP_ALIGN ${record.mode}\n${definition(record)}`).join('\n'));
+    for (const member of members)
+      if (mode.endsWith('S500') && member.type === 'long long' && member.width !== undefined)
+        Object.assign(member, { type: 'int', width: Math.min(member.width, 32) });
+  const { named } = layOut(
+    PRELUDE + records.map((record) => `#pragma HP_ALIGN ${record.mode}\n${definition(record)}`).join('\n'),
+  );
   const expected = [];
   for (const record of records) {
     expected.push(model(record, expected));

@@ -1,29 +1,48 @@
 // `#pragma unalign n` lowers the next typedef; `#pragma align n` raises the next global variable.
 import { after, edited, type Edit } from './edits.js';
 import type { Frontend } from './frontend.js';
+import { groupBy } from './groups.js';
 import type { Statement } from './heads.js';
 import { refuse, type Warn } from './messages.js';
 import { readAlignment, type Pragma } from './pragmas.js';
 import { ask } from './probe.js';
-import { textAt, type Unit } from './scan.js';
-import type { Declarations, Declarator } from './syntax-dump.js';
+import { skip, textAt, type Unit } from './scan.js';
+import type { Declarations } from './syntax-dump.js';
 
 export interface AlignmentRequest {
   pragma: Pragma;
   size: number;
-  /** The declaration that follows it at file scope. */
+  /** The next declaration of the right kind at file scope. */
   statement?: Statement;
 }
 
-export function findAlignmentRequests(pragmas: Pragma[], statements: Statement[]): AlignmentRequest[] {
-  const startingAt = new Map(statements.map((statement) => [statement.first, statement]));
+export function findAlignmentRequests(
+  unit: Unit,
+  pragmas: Pragma[],
+  statements: Statement[],
+): AlignmentRequest[] {
+  const startingAt = new Map(statements.map(({ first }, index) => [first, index]));
   return pragmas
     .filter(({ name }) => name === 'ALIGN' || name === 'UNALIGN')
-    .map((pragma) => ({
-      pragma,
-      size: readAlignment(pragma),
-      statement: startingAt.get(pragma.directive.next),
-    }));
+    .map((pragma) => {
+      const wanted = pragma.name === 'ALIGN' ? 'data' : 'typedef';
+      let index = startingAt.get(pragma.directive.next) ?? statements.length;
+      while (index < statements.length && kindOf(unit, statements[index]) !== wanted) index++;
+      return { pragma, size: readAlignment(pragma), statement: statements[index] };
+    });
+}
+
+/** A first guess from the tokens, to choose what to ask Clang about. */
+function kindOf(unit: Unit, { first, last, body }: Statement): 'typedef' | 'data' | 'other' {
+  const outer: string[] = [];
+  for (let at = first; at < last; at = skip(unit, at))
+    outer.push(textAt(unit, at) + (textAt(unit, at + 1) === '*' ? ' *' : ''));
+  if (body !== undefined) return 'other';
+  if (outer.includes('typedef')) return 'typedef';
+  const text = outer.join(' ').replace(/ ?__attribute__ \(/g, '');
+  const declaresNoData =
+    /^(?:using|template|static_assert|_Static_assert)\b|^(?:struct|union|class|enum)[^=]* \{$|^(?:struct|union|class) \w+$|^[^=(]*\($/;
+  return declaresNoData.test(text) ? 'other' : 'data';
 }
 
 /** `layoutEdits` are needed to tell what alignment each declaration has without its pragma. */
@@ -35,7 +54,12 @@ export function alignmentEdits(
   layoutEdits: Edit[],
   warn: Warn,
 ): Edit[] {
-  const [typedefs, variables] = [declarations.typedefs, declarations.variables].map(byStatement);
+  const [typedefs, variables] = [declarations.typedefs, declarations.variables].map((declarators) =>
+    groupBy(
+      declarators.filter(({ name }) => name !== undefined),
+      ({ first }) => first,
+    ),
+  );
   const targets = requests.flatMap(({ pragma, size, statement }) => {
     const lowers = pragma.name === 'UNALIGN';
     const declared = statement && (lowers ? typedefs : variables).get(statement.first);
@@ -62,13 +86,4 @@ export function alignmentEdits(
     warn(pragma.directive, `'#pragma align ${size}' is ignored: it would lower ${subject}`);
     return [];
   });
-}
-
-function byStatement(declarators: Declarator[]): Map<number, Declarator[]> {
-  const groups = new Map<number, Declarator[]>();
-  for (const declarator of declarators.filter(({ name }) => name !== undefined)) {
-    if (!groups.has(declarator.first)) groups.set(declarator.first, []);
-    groups.get(declarator.first)!.push(declarator);
-  }
-  return groups;
 }

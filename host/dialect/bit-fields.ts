@@ -1,6 +1,7 @@
 // The Domain rule for bit-fields. Clang packs such fields end to end, and we put a `short :0` wherever
 // the rule skips to a 16-bit boundary.
 import { before, replace, type Edit } from './edits.js';
+import { groupBy } from './groups.js';
 import { domainStart, followsDomainRule, naturalStart, type Mode } from './modes.js';
 import { textAt, type Unit } from './scan.js';
 import { declaratorStart, type Field } from './syntax-dump.js';
@@ -49,11 +50,7 @@ export class RunStarts {
 
 export function bitFieldEdits(unit: Unit, fields: Field[], rules: BitFieldRules, starts: RunStarts): Edit[] {
   const changes = new Map<Field, Change>();
-  const runs = split(
-    fields,
-    (field, previous) => rules.isUnion || (field.colon === undefined) !== (previous.colon === undefined),
-  );
-  for (const run of runs.filter(([field]) => field.colon !== undefined)) {
+  for (const run of runsOf(fields, rules.isUnion)) {
     const id = run[0].colon!;
     const [even, odd] = [planRun(run, 0, rules), planRun(run, 8, rules)];
     const startsRecord = rules.isUnion || run[0] === fields[0];
@@ -62,18 +59,20 @@ export function bitFieldEdits(unit: Unit, fields: Field[], rules: BitFieldRules,
     if (matters) plan[0].prefix = starts.question(id) + plan[0].prefix;
     plan.forEach((change, index) => (change.prefix || change.type) && changes.set(run[index], change));
   }
-  return split(fields, (field, previous) => field.first !== previous.first)
+  return [...groupBy(fields, ({ first }) => first).values()]
     .filter((declaration) => declaration.some((field) => changes.has(field)))
     .flatMap((declaration) => redeclare(unit, declaration, changes));
 }
 
-function split(fields: Field[], startsGroup: (field: Field, previous: Field) => boolean): Field[][] {
-  const groups: Field[][] = [];
+/** Bit-fields that follow one another. In a union, each starts afresh. */
+function runsOf(fields: Field[], isUnion: boolean): Field[][] {
+  const runs: Field[][] = [];
   fields.forEach((field, index) => {
-    if (index === 0 || startsGroup(field, fields[index - 1])) groups.push([]);
-    groups.at(-1)!.push(field);
+    if (field.colon === undefined) return;
+    if (isUnion || fields[index - 1]?.colon === undefined) runs.push([]);
+    runs.at(-1)!.push(field);
   });
-  return groups;
+  return runs;
 }
 
 function planRun(run: Field[], firstBit: number, { mode, lp64 }: BitFieldRules): Change[] {

@@ -19,7 +19,10 @@ export function warnOfUndefinedPacking(
   for (const { keyword, name, specialization, close } of heads) {
     const [early, late] = [packings[keyword], packings[close]];
     if (early.pack !== late.pack || early.mode !== late.mode)
-      warn(unit.tokens[keyword], 'a layout pragma inside this definition does not apply to it; put the pragma before it');
+      warn(
+        unit.tokens[keyword],
+        'a layout pragma inside this definition does not apply to it; put the pragma before it',
+      );
     const tag = textAt(unit, name ?? -1);
     if (!specialization && isPacked(keyword)) packedTemplates.add(tag);
     if (specialization && (isPacked(keyword) || packedTemplates.has(tag))) {

@@ -131,7 +131,7 @@ function layoutEdits(frontend: Frontend, source: Outline, warn: Warn): Edit[] {
   const heads = source.heads.filter(
     ({ keyword }) => usesModes || longDoubleCap < Infinity || (!nativePack && packings[keyword].pack),
   );
-  const requests = findAlignmentRequests(pragmas, statements);
+  const requests = findAlignmentRequests(unit, pragmas, statements);
   const edits = packingPragmaEdits(unit, trace, nativePack);
   if (os === 'linux') edits.push(...closingBraceEdits(unit, source.heads, packings));
   if (heads.length === 0 && requests.length === 0 && !usesModes) return edits;

@@ -3,6 +3,9 @@
 import { succeeded } from '../compile/frontend.js';
 import { readable, toChars } from '../dialect/bytes.js';
 import type { Frontend } from '../dialect/frontend.js';
+import { addTo } from '../dialect/groups.js';
+import { UnalignError } from '../errors.js';
+import { concatBytes, encodeText } from '../text.js';
 import { isRecord, membersOf, readMetadata, underlying, type Node } from './metadata.js';
 import { TypeNames } from './type-names.js';
 
@@ -36,6 +39,7 @@ export class CompiledTypes {
   readonly names: TypeNames;
   /** Every record that is defined, those of system headers included. */
   readonly records: Node[];
+  private readonly declared: Node[];
   private readonly dumped = new Map<string, DumpedLayout[]>();
   private readonly matches = new Map<Node, DumpedLayout | undefined>();
 
@@ -53,10 +57,27 @@ export class CompiledTypes {
     ];
     const nodes = readMetadata(output.slice(start, end));
     this.names = new TypeNames(nodes, frontend.language);
-    this.records = nodes.filter(
-      (node) => node.kind === 'DICompositeType' && isRecord(node) && !node.has('FwdDecl'),
-    );
+    const records = nodes.filter((node) => node.kind === 'DICompositeType' && isRecord(node));
+    this.records = records.filter((node) => !node.has('FwdDecl'));
+    this.declared = records.filter((node) => node.has('FwdDecl'));
     this.readDump(readable(output.slice(0, start) + output.slice(end)));
+  }
+
+  /** Instances of these templates that the unit only names or measures, and that so have no description. */
+  missingInstances(templates: Set<string>): string[] {
+    const isWanted = (name: string): boolean =>
+      name.includes('<') && !name.includes(' at ') && templates.has(shortName(name));
+    const described = new Set(
+      this.records
+        .filter((record) => templates.has(shortName(record.text('name'))))
+        .map((record) => this.layoutOf(record)),
+    );
+    const measured = [...this.dumped.values()].flat().filter((layout) => !described.has(layout));
+    const names = [
+      ...measured.map(({ name }) => name),
+      ...this.declared.map((node) => this.names.recordName(node)),
+    ];
+    return [...new Set(names.filter(isWanted))];
   }
 
   /** False for a lambda's closure, which has no name to find it by. */
@@ -95,18 +116,15 @@ export class CompiledTypes {
         fieldBits: new Set(numbers(fields)),
         virtualBaseOffsets: numbers(/VBaseOffsets: \[(.*)\]/.exec(details)?.[1]),
       };
-      for (const key of new Set([`${size} ${plain(name)}`, `${size} ${shortName(name)}`])) {
-        if (!this.dumped.has(key)) this.dumped.set(key, []);
-        this.dumped.get(key)!.push(layout);
-      }
+      for (const key of new Set([`${size} ${plain(name)}`, `${size} ${shortName(name)}`]))
+        addTo(this.dumped, key, layout);
     }
   }
 
   /** The two outputs share no identifiers, so a record is found by its name, size and offsets. */
   private layoutOf(record: Node): DumpedLayout | undefined {
     if (this.matches.has(record)) return this.matches.get(record);
-    const own = this.names.ownName(record);
-    const names = own ? [plain(this.names.recordName(record)), shortName(own)] : [];
+    const names = [plain(this.names.recordName(record)), ...this.names.ownNames(record).map(shortName)];
     const offsets = membersOf(record).flatMap((member) =>
       member.has('Artificial') ? [] : member.number('offset'),
     );
@@ -121,6 +139,21 @@ export class CompiledTypes {
     );
     this.matches.set(record, match);
     return match;
+  }
+}
+
+/** Describes a unit's types, with every instance that it mentions of the templates among `tags`. */
+export function compileTypes(frontend: Frontend, text: Uint8Array, tags: Set<string>): CompiledTypes {
+  const types = new CompiledTypes(frontend, text);
+  const missing = frontend.language === 'c++' ? types.missingInstances(tags) : [];
+  if (missing.length === 0) return types;
+  const uses = missing.map((name, index) => `\n${name} *__unalign_use${index}[sizeof(${name}) > 0];`);
+  try {
+    return new CompiledTypes(frontend, concatBytes([text, encodeText(uses.join(''))]));
+  } catch (error) {
+    // An instance may be one that cannot be completed, or named from file scope. The unit itself is sound.
+    if (error instanceof UnalignError) return types;
+    throw error;
   }
 }
 

@@ -4,11 +4,12 @@ import { languageOf, type BuildSettings, type Language } from '../compile/settin
 import type { SourceTree, Toolchain } from '../compile/toolchain.js';
 import { checkSource } from '../compile/unit.js';
 import type { Frontend } from '../dialect/frontend.js';
+import { groupBy } from '../dialect/groups.js';
 import { translate } from '../dialect/index.js';
 import { alternatives } from '../dialect/messages.js';
 import { MODE_NAMES, PACK_SIZES, UNPACKED, type Packing } from '../dialect/modes.js';
 import { UnalignError } from '../errors.js';
-import { CompiledTypes } from './compiled-types.js';
+import { compileTypes, type CompiledTypes } from './compiled-types.js';
 import { membersOf, type Node } from './metadata.js';
 import type { LayoutResult, RecordLayout } from './model.js';
 import { notesOn } from './notes.js';
@@ -77,51 +78,46 @@ function layoutUnit(frontend: Frontend, modes: readonly string[]): LayoutResult 
   const views = modes.length > 0 ? resolveViews(modes, frontend.language) : [undefined];
   let preprocessed: Uint8Array | undefined;
   const once: Frontend = { ...frontend, preprocess: () => (preprocessed ??= frontend.preprocess()) };
-  const warnings = new Set<string>();
-  const groups = new Map<string, RecordLayout[]>();
-  for (const view of views) {
-    const result = layoutUnder(once, view);
-    for (const warning of result.warnings) warnings.add(warning);
-    for (const record of result.records) {
-      const key = `${record.file}:${record.line}:${record.name}`;
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)!.push(record);
-    }
-  }
-  return { records: [...groups.values()].flat(), warnings: [...warnings] };
+  const results = [...views].map((view) => layoutUnder(once, view));
+  const groups = groupBy(
+    results.flatMap(({ records }) => records),
+    ({ file, line, name }) => placeKey(file, line, name),
+  );
+  return {
+    records: [...groups.values()].flat(),
+    warnings: [...new Set(results.flatMap(({ warnings }) => warnings))],
+  };
 }
 
 /** Debug metadata and line markers differ in the `./` before a path. */
-const placeKey = (file: string, line: number): string => `${file.replace(/^(?:\.\/+)+/, '')}:${line}`;
+const placeKey = (file: string, line: number, tag: string): string =>
+  `${file.replace(/^(?:\.\/+)+/, '')}:${line}:${tag}`;
 
 function layoutUnder(frontend: Frontend, view?: string): LayoutResult {
   const { text, warnings, definitions } = translate(frontend, view ? VIEWS.get(view) : UNPACKED);
-  const types = new CompiledTypes(frontend, text);
+  const types = compileTypes(frontend, text, new Set(definitions.map(({ tag }) => tag)));
   // Only PA-RISC 2.0 runs 64-bit programs.
   const leaves = new Leaves(
     types,
     frontend.lp64 && frontend.arch === 'pa-risc' ? 'pa-risc-2.0' : frontend.arch,
   );
 
-  const byPlace = new Map<string, Node[]>(definitions.map(({ file, line }) => [placeKey(file, line), []]));
-  for (const record of types.records) {
-    const found = byPlace.get(placeKey(record.link('file')?.text('filename') ?? '', record.number('line')));
-    if (found && !types.names.isAnonymousMember(record) && types.isDescribed(record)) found.push(record);
-  }
-
-  const records = definitions.flatMap(({ file, line, tag, packing }, index) => {
-    const key = placeKey(file, line);
-    const next = definitions[index + 1];
-    const isLastOnLine = !next || placeKey(next.file, next.line) !== key;
-    const found = byPlace.get(key)!;
-    const own = new Set(found.filter((record) => isLastOnLine || record.text('name').split('<')[0] === tag));
-    byPlace.set(
-      key,
-      found.filter((record) => !own.has(record)),
-    );
-    return [...own].map((record) =>
-      describe(record, { file, line, ...(view && { view }), ...packing }, types, leaves, frontend),
-    );
+  const byPlace = groupBy(types.records, (record) =>
+    placeKey(
+      record.link('file')?.text('filename') ?? '',
+      record.number('line'),
+      record.text('name').split('<')[0],
+    ),
+  );
+  const records = definitions.flatMap(({ file, line, tag, packing }) => {
+    const key = placeKey(file, line, tag);
+    const found = byPlace.get(key) ?? [];
+    byPlace.delete(key);
+    return found
+      .filter((record) => !types.names.isAnonymousMember(record) && types.isDescribed(record))
+      .map((record) =>
+        describe(record, { file, line, ...(view && { view }), ...packing }, types, leaves, frontend),
+      );
   });
   return { records, warnings };
 }

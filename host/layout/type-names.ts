@@ -1,5 +1,6 @@
 // Spells the types of debug metadata as C does.
-import { isRecord, membersOf, elementOf, type Node } from './metadata.js';
+import { addTo } from '../dialect/groups.js';
+import { elementOf, isRecord, type Node } from './metadata.js';
 
 const POINTERS: Record<string, string> = {
   pointer_type: '*',
@@ -13,48 +14,47 @@ export function keywordOf(record: Node): 'struct' | 'union' | 'class' {
 }
 
 export class TypeNames {
-  /** For a record without a tag: the typedef that names it, or else a variable or member of its type. */
-  private readonly users = new Map<Node, Node>();
+  /** For a record without a tag: the typedefs that name it, then the variables and members of its type. */
+  private readonly users = new Map<Node, Node[]>();
 
   constructor(
     nodes: Node[],
     private readonly language: 'c' | 'c++',
   ) {
-    const typedefs = nodes.filter((node) => node.kind === 'DIDerivedType' && node.tag === 'typedef');
-    const variables = nodes.filter((node) => node.kind === 'DIGlobalVariable');
-    const members = nodes
-      .filter((node) => node.kind === 'DICompositeType' && isRecord(node))
-      .flatMap(membersOf);
-    const note = (user: Node, record?: Node): unknown =>
-      record && !this.users.has(record) && this.users.set(record, user);
-    for (const typedef of typedefs) {
-      const type = typedef.link('baseType');
-      note(typedef, /^(?:const|volatile)_type$/.test(type?.tag ?? '') ? type!.link('baseType') : type);
+    // The unit's own list is in the order of declaration, so `typedef struct {...} A, B;` is called A.
+    const declared = nodes.find((node) => node.kind === 'DICompileUnit')?.list('retainedTypes') ?? [];
+    for (const node of new Set([...declared, ...nodes])) {
+      if (node?.kind !== 'DIDerivedType' || node.tag !== 'typedef') continue;
+      const type = node.link('baseType');
+      this.addUser(node, /^(?:const|volatile)_type$/.test(type?.tag ?? '') ? type!.link('baseType') : type);
     }
-    for (const user of [...variables, ...members])
-      note(user, elementOf(user.link('type') ?? user.link('baseType')!));
+    for (const node of nodes) {
+      if (node.kind === 'DIGlobalVariable') this.addUser(node, elementOf(node.link('type')!));
+      if (node.kind === 'DIDerivedType' && node.tag === 'member')
+        this.addUser(node, elementOf(node.link('baseType')!));
+    }
   }
 
-  /** The tag, or the typedef that stands in for one. */
-  ownName(record: Node): string {
-    const user = this.users.get(record);
-    return record.text('name') || (user?.tag === 'typedef' ? user.text('name') : '');
+  /** The tag, or the typedefs that stand in for one. */
+  ownNames(record: Node): string[] {
+    const namers = record.raw('name')
+      ? [record]
+      : (this.users.get(record) ?? []).filter(({ tag }) => tag === 'typedef');
+    return namers.map((node) => node.text('name'));
   }
 
   /** An anonymous struct or union, whose members belong to the record around it. */
   isAnonymousMember(record: Node): boolean {
-    return (
-      !record.raw('name') && this.users.get(record)?.tag === 'member' && !this.users.get(record)!.raw('name')
-    );
+    const [user] = this.users.get(record) ?? [];
+    return user?.tag === 'member' && !user.raw('name');
   }
 
   recordName(record: Node): string {
-    const [name, user] = [this.ownName(record), this.users.get(record)];
+    const [[name], [user]] = [this.ownNames(record), this.users.get(record) ?? []];
     if (name) return this.qualify(record, name);
-    const outer = user?.tag === 'member' ? user.link('scope')! : undefined;
     if (!user) return '(unnamed)';
-    if (!outer) return `typeof(${user.text('name')})`;
-    const outerName = this.recordName(outer);
+    if (user.tag !== 'member') return `typeof(${user.text('name')})`;
+    const outerName = this.recordName(user.link('scope')!);
     return user.raw('name')
       ? `typeof(${outerName.replace(/^typeof\((.*)\)$/, '$1')}.${user.text('name')})`
       : outerName;
@@ -91,6 +91,10 @@ export class TypeNames {
     if (type.kind !== 'DICompositeType' || (name && this.language === 'c++'))
       return named(this.qualify(type, name));
     return named(`${isRecord(type) ? keywordOf(type) : 'enum'} ${name || '{...}'}`);
+  }
+
+  private addUser(user: Node, type?: Node): void {
+    if (type && isRecord(type) && !type.raw('name')) addTo(this.users, type, user);
   }
 
   private qualify(node: Node, name: string): string {

@@ -1,4 +1,5 @@
 // Layouts for a terminal: a table and a byte map for one view, or several views side by side.
+import { addTo } from '../dialect/groups.js';
 import { firstBit, type Extent, type FieldLayout, type RecordLayout } from '../layout/model.js';
 import {
   describeSuggestion,
@@ -119,11 +120,7 @@ function byteMap(record: RecordLayout, paints: Palette): [offset: string, bytes:
           at >= record.fields[index].offset && at < record.fields[index].offset + record.fields[index].size,
       );
       const [key, paint] =
-        owners.length === 1
-          ? keys[owners[0]]
-          : owners.length > 1
-            ? ['+', paints.bold]
-            : ['.', paints.yellow];
+        owners.length === 1 ? keys[owners[0]] : owners.length > 1 ? ['+', paints.bold] : ['.', paints.yellow];
       bytes += (at % 4 === 0 ? '|' : '') + paint(key);
     }
     const line: [string, string] = [`${row.offset}`, `${bytes}|`];
@@ -133,7 +130,10 @@ function byteMap(record: RecordLayout, paints: Palette): [offset: string, bytes:
 
 function comparison(views: RecordLayout[], paints: Palette): string[] {
   const [first] = views;
-  const keys = keysOf(first.fields.map((field) => ({ ...field, trap: undefined })), paints);
+  const keys = keysOf(
+    first.fields.map((field) => ({ ...field, trap: undefined })),
+    paints,
+  );
   const dim = (text: string): Cell => [text, paints.dim];
   const figures = (title: string, figure: (view: RecordLayout) => string | number): Cell[] => [
     '',
@@ -193,8 +193,7 @@ function comparison(views: RecordLayout[], paints: Palette): string[] {
   ];
   const remarks = (text: (view: RecordLayout) => string[], paint: Paint): string[] => {
     const byText = new Map<string, string[]>();
-    for (const record of views)
-      for (const line of text(record)) byText.set(line, [...(byText.get(line) ?? []), record.view!]);
+    for (const record of views) for (const line of text(record)) addTo(byText, line, record.view!);
     return [...byText].flatMap(([line, names]) =>
       remark(names.length < views.length ? `${names.join(', ')}: ${line}` : line, paint),
     );

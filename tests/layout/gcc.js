@@ -7,7 +7,10 @@ import fc from 'fast-check';
 import { definition, generateRecords, PRELUDE } from './generated-records.js';
 
 const seldom = (...attributes) =>
-  fc.constantFrom(...attributes.map((text) => ` __attribute__((${text}))`), ...Array(attributes.length * 6).fill(''));
+  fc.constantFrom(
+    ...attributes.map((text) => ` __attribute__((${text}))`),
+    ...Array(attributes.length * 6).fill(''),
+  );
 
 const tool = (name, args, input) => execFileSync(`hppa-linux-gnu-${name}`, args, { input, encoding: 'utf8' });
 
@@ -18,12 +21,16 @@ export function askGcc(seed, total) {
   const records = generateRecords(
     seed,
     total,
-    { pack: fc.constantFrom(0, 0, 0, 0, 0, 1, 2, 4, 8), attribute: seldom('packed', 'aligned(16)', 'aligned', 'packed, aligned(2)') },
+    {
+      pack: fc.constantFrom(0, 0, 0, 0, 0, 1, 2, 4, 8),
+      attribute: seldom('packed', 'aligned(16)', 'aligned', 'packed, aligned(2)'),
+    },
     { attribute: seldom('packed', 'aligned(8)', 'aligned(2)') },
   );
   // GCC and Clang are known to differ on an aligned bit-field; docs/layouts.md says so.
   for (const { members } of records)
-    for (const member of members) if (member.width !== undefined && /aligned/.test(member.attribute)) member.attribute = '';
+    for (const member of members)
+      if (member.width !== undefined && /aligned/.test(member.attribute)) member.attribute = '';
   const sources = records.map((record) =>
     record.pack ? `#pragma pack(${record.pack})\n${definition(record)}\n#pragma pack()` : definition(record),
   );
@@ -36,7 +43,9 @@ export function askGcc(seed, total) {
       ...members
         .filter((member) => member.name)
         .map(({ name: field, width }) =>
-          width ? `${type} ${name}_${field} = { .${field} = -1 };` : `unsigned ${name}_${field} = __builtin_offsetof(${type}, ${field});`,
+          width
+            ? `${type} ${name}_${field} = { .${field} = -1 };`
+            : `unsigned ${name}_${field} = __builtin_offsetof(${type}, ${field});`,
         ),
     ];
   });
@@ -59,7 +68,11 @@ function compile(source) {
   const folder = mkdtempSync(join(tmpdir(), 'unalign-gcc-'));
   const [object, image] = [join(folder, 'records.o'), join(folder, 'data.bin')];
   try {
-    tool('gcc', ['-w', '-Wno-packed-bitfield-compat', '-fno-zero-initialized-in-bss', '-c', '-o', object, '-xc', '-'], source);
+    tool(
+      'gcc',
+      ['-w', '-Wno-packed-bitfield-compat', '-fno-zero-initialized-in-bss', '-c', '-o', object, '-xc', '-'],
+      source,
+    );
     tool('objcopy', ['-Obinary', '-j.data', object, image]);
     const symbols = [...tool('nm', [object]).matchAll(/^(\w+) D (\w+)$/gm)];
     const addresses = new Map(symbols.map(([, address, name]) => [name, parseInt(address, 16)]));

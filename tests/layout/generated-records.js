@@ -28,7 +28,11 @@ const bitField = fc
     const width = bits % (SCALARS[type] * 8 + 1);
     return { type, width, unnamed: width === 0 || unnamed === 0 };
   });
-const member = fc.oneof({ arbitrary: scalar, weight: 4 }, { arbitrary: bitField, weight: 3 }, { arbitrary: nested, weight: 1 });
+const member = fc.oneof(
+  { arbitrary: scalar, weight: 4 },
+  { arbitrary: bitField, weight: 3 },
+  { arbitrary: nested, weight: 1 },
+);
 
 /** `extras` has arbitraries for further properties of each record, and `memberExtras` of each member. */
 export function generateRecords(seed, total, extras = {}, memberExtras = {}) {
@@ -47,14 +51,20 @@ export function generateRecords(seed, total, extras = {}, memberExtras = {}) {
       const name = item.unnamed ? '' : `m${at}`;
       if (back === undefined) return { ...item, name };
       if (back > index) return { ...item, name, type: 'callback' };
-      return { ...item, name, record: index - back, type: `${records[index - back].keyword} r${index - back}` };
+      return {
+        ...item,
+        name,
+        record: index - back,
+        type: `${records[index - back].keyword} r${index - back}`,
+      };
     }),
   }));
 }
 
 export function definition({ keyword, name, members, attribute = '' }) {
-  const body = members.map(({ type, name, count, width, attribute = '' }) =>
-    `${type} ${name}${width === undefined ? (count ? `[${count}]` : '') : `:${width}`}${attribute};`,
+  const body = members.map(
+    ({ type, name, count, width, attribute = '' }) =>
+      `${type} ${name}${width === undefined ? (count ? `[${count}]` : '') : `:${width}`}${attribute};`,
   );
   return `${keyword} ${name} { ${body.join(' ')} }${attribute};`;
 }

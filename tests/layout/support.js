@@ -21,7 +21,9 @@ export function layOut(source, options = {}) {
 
 /** As HP's guides print a layout: `0 2.0 4 = 6/2`, where `b.n` is byte b, bit n. */
 export function sketch({ fields, size, align }) {
-  const places = fields.map(({ offset, bitOffset }) => (bitOffset === undefined ? offset : `${offset}.${bitOffset % 8}`));
+  const places = fields.map(({ offset, bitOffset }) =>
+    bitOffset === undefined ? offset : `${offset}.${bitOffset % 8}`,
+  );
   return `${places.join(' ')} = ${size}/${align}`;
 }
 

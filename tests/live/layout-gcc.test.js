@@ -5,7 +5,9 @@ import { compareWithGcc } from '../layout/compare-with-gcc.js';
 import { askGcc } from '../layout/gcc.js';
 
 test('the recorded layouts are what hppa-linux-gnu-gcc says today', () => {
-  const { records } = JSON.parse(readFileSync(new URL('../layout/gcc-layouts.json', import.meta.url), 'utf8'));
+  const { records } = JSON.parse(
+    readFileSync(new URL('../layout/gcc-layouts.json', import.meta.url), 'utf8'),
+  );
   assert.equal(askGcc(1, records.length), records);
 });
 
