@@ -2,7 +2,7 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { BUS, CORE, SHAPE_WORDS } from '../../build/core.js';
 import { Area, File, type Format, State, Tolerance } from './abi.js';
-import { once } from './isa/form.js';
+import { once } from './once.js';
 import { RULES, toleranceWindows } from './rules.js';
 import type { Target } from './target.js';
 

@@ -1,7 +1,8 @@
 // The full story of one instruction, as plain data: what `unalign step` and the playground draw.
-import { Format, Operation, Outcome, Trait } from './abi.js';
+import { Format, Operation, Outcome, Trait, Update } from './abi.js';
 import type { FixupAction, FixupOutcome } from './fixup.js';
 import type { TrapFrame } from './frame.js';
+import type { Decoded } from './isa/disassemble.js';
 import type { Field } from './isa/fields.js';
 import type { Form } from './isa/form.js';
 
@@ -76,10 +77,13 @@ export function describeAction(action: FixupAction, form: Form, frame: TrapFrame
   return texts[action];
 }
 
-export function notesOn(form: Form, address: bigint, outcome: Outcome): string[] {
+export function notesOn({ form, operands }: Decoded, address: bigint, outcome: Outcome): string[] {
   const notes = [];
   if (form.operation === Operation.LoadAndClear && outcome === Outcome.Done && address % 16n !== 0n) {
     notes.push('The architecture leaves this undefined unless the address is a multiple of 16.');
+  }
+  if (form.operation === Operation.StoreEnd && form.update !== Update.Never && operands.displacement) {
+    notes.push('As in QEMU, the displacement is added after the store. Hardware may add it before.');
   }
   if (form.traits & Trait.Pair && form.format === Format.Integer) {
     notes.push('Only Montecito and later processors have the 16-byte accesses.');

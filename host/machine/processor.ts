@@ -10,12 +10,10 @@ import { assemble } from './isa/assemble.js';
 import { decode } from './isa/disassemble.js';
 import { fieldsOf, registersOf } from './isa/fields.js';
 import { instructionSet } from './isa/index.js';
+import { type Instruction, parseWord } from './isa/word.js';
 import { Recorder } from './recorder.js';
 import { Registers } from './registers.js';
 import type { Arch } from './target.js';
-
-/** A word, or text: GNU assembler syntax, a word in hex, or a kernel log line that has an `iir`. */
-export type Instruction = number | string;
 
 export interface BatchResult {
   /** Instructions completed, fixed-up ones included. */
@@ -35,18 +33,7 @@ const TEXT_START = 0x10000;
 const MAX_REPEAT = 2 ** 32 - 1;
 
 function toWord(instruction: Instruction, arch: Arch): number {
-  if (typeof instruction !== 'string') return instruction;
-  const text = (/\biir[ :=]{1,9}(\w+)/i.exec(instruction)?.[1] ?? instruction).trim();
-  // Letters alone are a mnemonic, such as add, unless there are eight of them.
-  const isHex = /^(0x[\da-f]+|(?=[a-f]*\d)[\da-f]+|[a-f]{8}|([\da-f]{2} ){3}[\da-f]{2})$/i.test(
-    text.slice(0, 100),
-  );
-  if (!isHex) return assemble(instruction, arch);
-  const digits = text.replace(/^0x| /gi, '');
-  if (/^[\da-f]{1,16}$/i.test(digits)) return parseInt(digits, 16);
-  throw new UnalignError(
-    'that is too long for an instruction word; for IA-64, give the 41-bit slot and not the bundle',
-  );
+  return parseWord(instruction) ?? assemble(String(instruction), arch);
 }
 
 export class Processor {
@@ -109,7 +96,7 @@ export class Processor {
       before: recorder.before,
       registers: recorder.values(),
       memory: recorder.memory(),
-      notes: notesOn(form, address, outcome),
+      notes: notesOn(decoded, address, outcome),
     };
   }
 
@@ -128,7 +115,7 @@ export class Processor {
       const instruction = program[index];
       if (typeof instruction === 'string' && !known.has(instruction))
         known.set(instruction, toWord(instruction, arch));
-      words[index] = typeof instruction === 'string' ? known.get(instruction)! : instruction;
+      words[index] = typeof instruction === 'string' ? known.get(instruction)! : Number(instruction);
     }
 
     const before = core.count(State.Executed);

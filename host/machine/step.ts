@@ -2,8 +2,8 @@
 import { UnalignError } from '../errors.js';
 import type { Execution } from './execution.js';
 import { hex, parseInteger } from './hex.js';
+import type { Instruction } from './isa/word.js';
 import { Machine } from './machine.js';
-import type { Instruction } from './processor.js';
 import type { Target } from './target.js';
 
 export const STEP_MEMORY = { start: 0x1000, end: 0x10000 };

@@ -146,7 +146,7 @@ function readOperands(
 }
 
 /** Undefined if an operand contradicts the opcode, as the sign of a displacement can. */
-export function encode(form: Form, operands: Operands): number | undefined {
+function encode(form: Form, operands: Operands): number | undefined {
   let word = 0n;
   for (const [, at, , value] of form.opcodes) word |= BigInt(value) << BigInt(at);
   for (const [name, runs] of Object.entries(form.fields)) {

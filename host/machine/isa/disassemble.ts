@@ -11,6 +11,7 @@ import {
   valueOf,
 } from './form.js';
 import { instructionSet, requireAvailable } from './index.js';
+import { type Instruction, parseWord } from './word.js';
 
 export interface Decoded {
   word: number;
@@ -63,6 +64,8 @@ export function decode(word: number, arch: Arch): Decoded {
 }
 
 /** The text of a load or store, in GNU assembler syntax. An IA-64 word is the 41-bit slot. */
-export function disassemble(word: number, arch: Arch = 'pa-risc'): string {
-  return decode(word, arch).text;
+export function disassemble(word: Instruction, arch: Arch = 'pa-risc'): string {
+  const number = parseWord(word);
+  if (number === undefined) throw new UnalignError(`'${word}' is not an instruction word in hex`);
+  return decode(number, arch).text;
 }

@@ -109,9 +109,3 @@ export function bankOf({ format }: Form, operand: OperandName): Bank {
   if (operand === 'base' || operand === 'index' || format <= Format.IntegerSpill) return 'general';
   return format === Format.FloatHalf ? 'half' : 'float';
 }
-
-/** Builds a function's result on first use, so that importing a table costs nothing. */
-export function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}

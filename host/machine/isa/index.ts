@@ -1,8 +1,9 @@
 import { UnalignError } from '../../errors.js';
 import { Trait } from '../abi.js';
+import { once } from '../once.js';
 import { type Family, RULES } from '../rules.js';
 import type { Arch } from '../target.js';
-import { type Form, type InstructionSet, once } from './form.js';
+import type { Form, InstructionSet } from './form.js';
 import { ia64 } from './ia64.js';
 import { paRisc } from './pa-risc.js';
 
@@ -20,12 +21,8 @@ export function instructionSet(arch: Arch): InstructionSet {
   return INSTRUCTION_SETS[family]();
 }
 
-export function isAvailable(form: Form, arch: Arch): boolean {
-  return !(form.traits & Trait.Level2) || RULES[arch].registerBits === 64;
-}
-
 export function requireAvailable(form: Form, arch: Arch, text: string): void {
-  if (isAvailable(form, arch)) return;
+  if (!(form.traits & Trait.Level2) || RULES[arch].registerBits === 64) return;
   throw new UnalignError(
     `'${text}' is a PA-RISC 2.0 instruction, which PA-RISC 1.1 lacks: use --arch pa-risc-2.0`,
   );

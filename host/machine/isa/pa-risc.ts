@@ -96,8 +96,8 @@ function longModifyingWord(name: string, op: number, ...parts: Part[]): Form[] {
   const usual = [im14(1), { opcodes: [major(op + 3)] }];
   const opposite: Part[] = [im14(4), LEVEL_2, { opcodes: [major(op + 7), ['ext2', 1, 2, 2]] }];
   return [
-    variant([`${name},ma`, `${name}m`], Update.After, 0, ...usual),
-    variant([`${name},mb`, `${name}m`], Update.Before, 1, ...usual),
+    variant([`${name}m`, `${name},ma`], Update.After, 0, ...usual),
+    variant([`${name}m`, `${name},mb`], Update.Before, 1, ...usual),
     variant([`${name},mb`], Update.Before, 0, ...opposite),
     variant([`${name},ma`], Update.After, 1, ...opposite),
   ];
@@ -153,7 +153,7 @@ function storeBytes(name: string, extension: number, width: Part): Form[] {
       names: [name, `${name}s`].flatMap((stem) => completers.map((completer) => stem + completer)),
       opcodes: [major(3), ext4(extension), flag('short', 12, 1), flag('a', 13, end), flag('m', 5, modifies)],
       operation: end ? Operation.StoreEnd : Operation.StoreBegin,
-      update: modifies ? (end ? Update.Before : Update.After) : Update.Never,
+      update: modifies ? Update.After : Update.Never,
       alignment: 1,
     });
   });
