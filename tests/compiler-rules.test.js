@@ -140,12 +140,15 @@ for (const level of ['-O0', '-O2']) {
     ${each((name, type, n) => `typedef struct { ${type} a[${n}]; } ${name};`)}
     ${each((name) => `OUT get_${name}(${name} *to, ${name} *from) { *to = *from; } /* FAULT */`)}
     ${each((name) => `OUT put_${name}(${name} *to, ${name} *from) { *to = *from; } /* FAULT */`)}
+    int sink; OUT take(int100 copy) { sink = copy.a[sink]; copy.a[sink & 1] = 0; sink = copy.a[1]; }
+    OUT pass(int100 *from) { take(*from); } /* FAULT */
     OUT library(int100 *to, int100 *from, int n) { memcpy(to, from, sizeof *to); memcpy(to, from, n); }
     int main(void) {
       static int a[200], b[200];
       void *volatile even = a, *volatile odd = (char *)b + 1;
       for (int i = 0; i < 400; i++) ((char *)odd)[i] = i;
       ${each((name) => `get_${name}(even, odd); put_${name}(odd, even);`)}
+      pass(odd);
       library(even, odd, 400);
       return memcmp(even, odd, 400) || ((char *)even)[399] != (char)399;
     }`;

@@ -1,3 +1,4 @@
+import { TOOLCHAIN_PREFIX } from '../build-record.js';
 import { blamedFrame } from '../process/backtrace.js';
 import type { Death, Frame, RunResult, Site } from '../process/result.js';
 import { SIGNAL_TEXT } from '../signal-numbers.js';
@@ -22,6 +23,7 @@ export interface ReportOptions {
 }
 
 const DUMPS_CORE = ['SIGBUS', 'SIGSEGV', 'SIGABRT', 'SIGFPE', 'SIGILL', 'SIGQUIT'];
+const LIBRARY_HEADER = new RegExp(`^${TOOLCHAIN_PREFIX}/include/(?:c\\+\\+/v1/|wasm32-wasip1/)?(.*)`);
 const MAX_FRAMES = 16;
 const LABEL_WIDTH = 12;
 
@@ -60,7 +62,7 @@ export function renderCheck(result: RunResult, options: ReportOptions = {}): str
 }
 
 function placeOf({ file, line, column }: Frame): string {
-  return file === null ? '' : [file, line, column].filter(Boolean).join(':');
+  return file === null ? '' : [file.replace(LIBRARY_HEADER, '<$1>'), line, column].filter(Boolean).join(':');
 }
 
 class Report {

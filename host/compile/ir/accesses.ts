@@ -6,6 +6,7 @@ import type { Placement } from './placement.js';
 import { debugNodeOf, NAME, parseCall, scalarSize, splitList, typeOf } from './syntax.js';
 
 const ACCESS = new RegExp(String.raw`^(  (?:(${NAME}) = load|store) (?:volatile )?)(?!atomic )`);
+const BY_VALUE = new RegExp(String.raw` byval\((${NAME})\) align (\d+) (${NAME})`, 'g');
 const BLOCK_OPERATION = /^ {2}call void @llvm\.mem(cpy|move|set)\.p/;
 
 /** Gives each access the alignment that the target's compiler would assume for it. */
@@ -29,7 +30,19 @@ export class AccessRules {
     const access = ACCESS.exec(line);
     if (access) return this.loadOrStore(line, access[1], access[2]);
     const operation = BLOCK_OPERATION.exec(line)?.[1];
-    return operation ? this.block(line, operation) : line;
+    if (operation) return this.block(line, operation);
+    return line.includes(' byval(') && this.settings.arch !== 'none' ? this.byValue(line) : line;
+  }
+
+  /** A struct that is passed by value is copied by the back end. */
+  private byValue(line: string): string {
+    const probes = [...line.matchAll(BY_VALUE)].flatMap(([, type, stated, name]) => {
+      const word = Math.min(Number(stated), this.widestInteger);
+      if (word === 1 || this.origins.of(name).object === name) return [];
+      const bytes = `ptrtoint (ptr getelementptr (${type}, ptr null, i32 1) to i32)`;
+      return this.probes.call('load', `ptr ${name}`, bytes, word, debugNodeOf(line));
+    });
+    return [...probes, line].join('\n');
   }
 
   private loadOrStore(line: string, head: string, result: string | undefined): string {
@@ -69,8 +82,7 @@ export class AccessRules {
       const mayFault = word > 1 && !isWholeObject && this.settings.arch !== 'none' && operation !== 'move';
       if (!mayFault || !(bytes > LARGEST_EXPANDED_COPY)) continue;
       if (bytes > LARGEST_INLINED_CALL && this.isLibraryCall(node)) continue;
-      const place = node ? `, !dbg ${node}` : '';
-      probes.push(this.probes.call(index === 0 ? 'store' : 'load', pointer, bytes, word, place));
+      probes.push(this.probes.call(index === 0 ? 'store' : 'load', pointer, String(bytes), word, node));
     }
     return [...probes, `${head}@${callee}(${args.join(', ')})${tail}`].join('\n');
   }

@@ -11,10 +11,17 @@ export const LARGEST_INLINED_CALL = 64;
 export class CopyProbes {
   private readonly definitions = new Map<string, string>();
 
-  call(access: 'load' | 'store', pointer: string, bytes: number, word: number, tail: string): string {
+  /** `bytes` is a constant, though perhaps one that only LLVM can work out. */
+  call(
+    access: 'load' | 'store',
+    pointer: string,
+    bytes: string,
+    word: number,
+    node: string | undefined,
+  ): string {
     const name = `unalign.probe.${access}.${word}`;
     if (!this.definitions.has(name)) this.definitions.set(name, define(name, access, word));
-    return `  call void @${name}(${pointer}, i32 ${Math.floor(bytes / word)})${tail}`;
+    return `  call void @${name}(${pointer}, i32 ${bytes})${node ? `, !dbg ${node}` : ''}`;
   }
 
   get text(): string {
@@ -29,12 +36,15 @@ function define(name: string, access: 'load' | 'store', word: number): string {
       ? `%value = load volatile ${type}, ptr %at, align ${word}`
       : `%value = load volatile ${type}, ptr %at, align 1\n  store volatile ${type} %value, ptr %at, align ${word}`;
   return `
-define internal void @${name}(ptr %start, i32 %words) alwaysinline nounwind {
+define internal void @${name}(ptr %start, i32 %bytes) alwaysinline nounwind {
   %address = ptrtoint ptr %start to i32
   %low = and i32 %address, ${word - 1}
   %aligned = icmp eq i32 %low, 0
-  br i1 %aligned, label %done, label %misaligned
+  %expanded = icmp ule i32 %bytes, ${LARGEST_EXPANDED_COPY}
+  %needless = or i1 %aligned, %expanded
+  br i1 %needless, label %done, label %misaligned
 misaligned:
+  %words = udiv i32 %bytes, ${word}
   call void @${name}.words(ptr %start, i32 %words)
   br label %done
 done:
