@@ -8,6 +8,7 @@ import {
   ADD,
   AND,
   assemble,
+  block,
   brIf,
   constant,
   DROP,
@@ -149,6 +150,7 @@ test('checks that cannot fail are dropped', () => {
     [twice, { resumable: true }, 2],
     // Of the loop's two copies, one keeps its checks.
     [walk, { resumable: true }, 1],
+    [walk, { trapNull: true }, 2],
   ]) {
     assert.is(countChecks(body, options), checks, JSON.stringify(options));
   }
@@ -183,6 +185,27 @@ test('a misalignment that takes many turns of a loop to arrive is still found', 
       guest.events.map(({ address }) => address),
       [0x4001, 0x4001, 0x4001],
     );
+  }
+});
+
+test('a walk that comes to the null page by falling, skipping or wrapping is stopped there', () => {
+  const move = (by) => [get(0), constant(by), ADD, set(0)];
+  const again = [get(1), constant(1), SUB, tee(1), brIf(0)];
+  const skipWhileHigh = [get(0), constant(0), 0x48, brIf(0)];
+  for (const [turn, first] of [
+    [[read(get(0)), move(-4)], 4104],
+    [[read([get(0), constant(2), SHL]), move(0x3fffffff)], 1026],
+    [[read(get(0)), get(0), constant(1), SHL, set(0), move(-4100)], 4096],
+    [[move(4092), block(skipWhileHigh, read(get(0)))], -8184],
+    [[move(4092), skipWhileHigh, read(get(0))], -8184],
+    [[read(get(0)), move(-0x8000)], 0x8004],
+  ]) {
+    const guest = new Guest(moduleOf(loop(turn, again)), { arch: 'ia64', trapNull: true, maxPages: 1 });
+    assert.throws(
+      () => guest.call('main', first, 9),
+      (error) => error instanceof Stop,
+    );
+    assert.ok(guest.events[0].null < 4096);
   }
 });
 

@@ -16,6 +16,7 @@ import {
   call,
   constant,
   DROP,
+  END,
   F32,
   F64,
   get,
@@ -296,6 +297,7 @@ test('deep nesting, wide branches and many locals are within reach', () => {
     get(local(7 * index)),
     memory(0x28, 4, 0x2000),
     brIf(depth - index - 1),
+    END,
   ]);
   const wasm = assemble([{ name: 'main', params: [I32], locals: [[count, I32]], body: [opens, closes] }]);
   assert.ok(WebAssembly.validate(instrument(wasm, OPTIONS)));

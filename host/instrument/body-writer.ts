@@ -42,19 +42,24 @@ export class BodyWriter {
     return this.firstTemporary + this.temporaries.indexOf(type, 1);
   }
 
-  /** Copies the original up to a position, and goes on from another, if one is given. */
-  copyUpTo(end: number, next = end): Writer {
+  copyUpTo(end: number): Writer {
     if (end > this.copiedTo) {
       this.spans.push({ at: this.out.length, original: this.copiedTo, copied: true });
       this.out.bytes(this.context.module.bytes.subarray(this.copiedTo, end));
     }
-    this.copiedTo = next;
+    this.copiedTo = end;
     return this.out;
+  }
+
+  /** Goes back to an instruction, to copy from there again. */
+  rewind({ start }: Instruction): void {
+    this.copiedTo = start;
   }
 
   /** What is written next takes the place of the instruction. */
   replace({ start, end }: Instruction): Writer {
-    this.copyUpTo(start, end);
+    this.copyUpTo(start);
+    this.copiedTo = end;
     this.spans.push({ at: this.out.length, original: start, copied: false });
     return this.out;
   }

@@ -4,7 +4,8 @@ import type { Proofs } from './analyze.js';
 import { BodyWriter } from './body-writer.js';
 import type { Context } from './context.js';
 import type { Body, Instruction } from './decode.js';
-import { MAX_PREMISES, PROVED, UNPROVABLE } from './facts.js';
+import { PROVED, UNPROVABLE } from './facts.js';
+import { planGuard, writeGuard, type Guard } from './guard.js';
 import { operandsOf } from './helpers.js';
 import { closesBlock, opensBlock, type Loop } from './loops.js';
 import { blockTypeOf, Op, Type } from './opcodes.js';
@@ -40,56 +41,35 @@ class Rewriter {
     for (let at = 0; at < this.instructions.length; at++) {
       const loop = this.instructions[at].op === Op.Loop && this.proofs.loops.get(at);
       if (loop && this.guardLoop(loop)) at = loop.end;
-      else this.rewrite(at, false);
+      else this.rewrite(at);
     }
     return this.writer.finish();
   }
 
-  /** The alignment that the guard demands of each local that it tests. */
-  private premisesOf({ start, end, reads }: Loop): Map<number, number> {
-    const demands = new Map<number, number>();
-    for (let at = start; at < end; at++) {
-      const premises = this.proofs.alignedIf[at];
-      if (premises === PROVED || premises === UNPROVABLE) continue;
-      const { needs } = this.context.plan(this.instructions[at])!;
-      reads.slice(0, MAX_PREMISES).forEach((local, position) => {
-        if (premises & (1 << position)) demands.set(local, Math.max(needs, demands.get(local) ?? 0));
-      });
-    }
-    return demands;
-  }
-
-  /** Writes `if (a premise fails) checked loop else fast loop`, unless that would save no check. */
+  /** Writes `if (the guard fails) checked loop else fast loop`, unless that would save no check. */
   private guardLoop(loop: Loop): boolean {
-    const { writer } = this;
-    const demands = this.premisesOf(loop);
-    if (demands.size === 0) return false;
-    const first = this.instructions[loop.start];
-    const { end } = this.instructions[loop.end];
-    const out = writer.replace(first).constant(0);
-    for (const [local, alignment] of demands)
-      out
-        .get(local)
-        .constant(alignment - 1)
-        .op(Op.I32And)
-        .op(Op.I32Or);
-    out.op(Op.If).i32(first.value);
-    for (const guarded of [false, true]) {
-      writer.copyUpTo(0, first.start);
-      this.copyLoop(loop, guarded);
-      writer.copyUpTo(end).op(guarded ? Op.End : Op.Else);
+    const { writer, instructions } = this;
+    const guard = planGuard(this.context, instructions, this.proofs, loop);
+    if (!guard) return false;
+    const [first, last] = [instructions[loop.start], instructions[loop.end]];
+    writeGuard(writer.replace(first), instructions, guard);
+    writer.out.op(Op.If).i32(first.value);
+    for (const passed of [undefined, guard]) {
+      writer.rewind(first);
+      this.copyLoop(loop, passed);
+      writer.copyUpTo(last.end).op(passed ? Op.End : Op.Else);
     }
     return true;
   }
 
-  private copyLoop({ start, end }: Loop, guarded: boolean): void {
+  private copyLoop({ start, end }: Loop, passed?: Guard): void {
     for (let at = start, depth = 0; at < end; at++) {
       const instruction = this.instructions[at];
       const { op } = instruction;
       if (opensBlock(op)) depth++;
       else if (closesBlock(op)) depth--;
       else if (op === Op.Br || op === Op.BrIf || op === Op.BrTable) this.relabel(instruction, depth);
-      else this.rewrite(at, guarded);
+      else this.rewrite(at, passed);
     }
   }
 
@@ -101,15 +81,19 @@ class Rewriter {
     for (const label of labels ?? [value]) out.u32(label < depth ? label : label + 1);
   }
 
-  private rewrite(at: number, guarded: boolean): void {
+  private rewrite(at: number, passed?: Guard): void {
     const instruction = this.instructions[at];
     const { op, value } = instruction;
     const access = this.context.plan(instruction);
     if (access) {
       const premises = this.proofs.alignedIf[at];
       this.access(instruction, access, this.siteOf(at, access), {
-        alignment: access.needs > 1 && (guarded ? premises === UNPROVABLE : premises !== PROVED),
-        nullPage: this.context.options.trapNull && value < NULL_PAGE_SIZE && !this.proofs.notNull[at],
+        alignment: access.needs > 1 && (passed ? premises === UNPROVABLE : premises !== PROVED),
+        nullPage:
+          this.context.options.trapNull &&
+          value < NULL_PAGE_SIZE &&
+          !this.proofs.notNull[at] &&
+          !passed?.addresses.has(at),
       });
     } else if (op >= Op.Call && op <= Op.ReturnCallIndirect) {
       this.call(instruction);

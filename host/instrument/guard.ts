@@ -1,0 +1,53 @@
+// The test before a loop that lets a copy of it do without checks.
+import { NULL_PAGE_SIZE } from '../build-record.js';
+import type { Proofs } from './analyze.js';
+import type { Context } from './context.js';
+import type { Instruction } from './decode.js';
+import { MAX_PREMISES, PROVED, UNPROVABLE } from './facts.js';
+import type { Loop } from './loops.js';
+import { Op } from './opcodes.js';
+import { findRisingAddresses, type Linear } from './strides.js';
+import type { Writer } from './writer.js';
+
+export interface Guard {
+  /** The alignment that it demands of each local. */
+  alignments: Map<number, number>;
+  /** The first address of each access that it keeps off the null page, by the index of the instruction. */
+  addresses: Map<number, Linear>;
+}
+
+/** Undefined if a guard would save no check. */
+export function planGuard(
+  context: Context,
+  instructions: Instruction[],
+  proofs: Proofs,
+  loop: Loop,
+): Guard | undefined {
+  const alignments = new Map<number, number>();
+  for (let at = loop.start; at < loop.end; at++) {
+    const premises = proofs.alignedIf[at];
+    if (premises === PROVED || premises === UNPROVABLE) continue;
+    const { needs } = context.plan(instructions[at])!;
+    loop.reads.slice(0, MAX_PREMISES).forEach((local, position) => {
+      if (premises & (1 << position)) alignments.set(local, Math.max(needs, alignments.get(local) ?? 0));
+    });
+  }
+  const rising = context.options.trapNull ? findRisingAddresses(context, instructions, loop) : [];
+  const addresses = new Map([...rising].filter(([at]) => !proofs.notNull[at]));
+  return alignments.size + addresses.size > 0 ? { alignments, addresses } : undefined;
+}
+
+/** Pushes a value that is zero if the guard passes. */
+export function writeGuard(out: Writer, instructions: Instruction[], { alignments, addresses }: Guard): void {
+  out.constant(0);
+  for (const [local, alignment] of alignments) {
+    out.get(local).constant(alignment - 1);
+    out.op(Op.I32And).op(Op.I32Or);
+  }
+  for (const [at, { terms, plus }] of addresses) {
+    out.constant(plus);
+    for (const { local, scale } of terms) out.get(local).constant(scale).op(Op.I32Mul).op(Op.I32Add);
+    out.constant(NULL_PAGE_SIZE - instructions[at].value);
+    out.op(Op.I32LtU).op(Op.I32Or);
+  }
+}

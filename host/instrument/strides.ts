@@ -1,0 +1,82 @@
+// Finds the accesses of a loop whose address never falls. If the first turn's is above the null page, all are.
+import type { Context } from './context.js';
+import type { Instruction } from './decode.js';
+import type { Loop } from './loops.js';
+import { Op } from './opcodes.js';
+
+/** A longer sum would cost more to test than it saves. */
+const MAX_TERMS = 4;
+
+/** A sum of multiples of the values that locals had when the turn began, modulo 2^32. */
+export interface Linear {
+  terms: { local: number; scale: number }[];
+  plus: number;
+}
+
+function add(a: Linear | undefined, b: Linear | undefined): Linear | undefined {
+  if (!a || !b || a.terms.length + b.terms.length > MAX_TERMS) return undefined;
+  return { terms: [...a.terms, ...b.terms], plus: (a.plus + b.plus) | 0 };
+}
+
+function shift(a: Linear | undefined, by: Linear | undefined): Linear | undefined {
+  if (!a || by?.terms.length !== 0) return undefined;
+  const terms = a.terms.map(({ local, scale }) => ({ local, scale: scale << by.plus }));
+  return { terms, plus: a.plus << by.plus };
+}
+
+/** Whether a turn that comes round again has run every instruction. */
+function isStraight(instructions: Instruction[], { start, end }: Loop): boolean {
+  for (let at = start + 1; at < end; at++) {
+    const { op, value, encoding } = instructions[at];
+    const isBranch = op === Op.Br || op === Op.BrIf;
+    if (isBranch ? value === 0 && at < end - 1 : encoding.control) return false;
+  }
+  return true;
+}
+
+/** How far a sum moves in one turn, given what the turn writes to locals. */
+function strideOf({ terms }: Linear, written: Map<number, Linear | undefined>): number | undefined {
+  let stride = 0;
+  for (const { local, scale } of terms) {
+    if (!written.has(local)) continue;
+    const next = written.get(local);
+    if (next?.terms.length !== 1 || next.terms[0].local !== local || next.terms[0].scale !== 1)
+      return undefined;
+    stride += Math.imul(next.plus, scale);
+  }
+  return stride >>> 0;
+}
+
+/** The address operand of each such access, by the index of its instruction. */
+export function findRisingAddresses(
+  context: Context,
+  instructions: Instruction[],
+  loop: Loop,
+): Map<number, Linear> {
+  const addresses = new Map<number, Linear>();
+  if (!isStraight(instructions, loop)) return addresses;
+  const written = new Map<number, Linear | undefined>();
+  const stack: (Linear | undefined)[] = [];
+  for (let at = loop.start + 1; at < loop.end; at++) {
+    const { op, value, encoding } = instructions[at];
+    if (encoding.control || op === Op.Call || op === Op.CallIndirect) {
+      stack.length = 0;
+      continue;
+    }
+    const [first, second] = Array.from({ length: encoding.pops }, () => stack.pop()).reverse();
+    let result;
+    if (op === Op.LocalSet || op === Op.LocalTee) written.set(value, (result = first));
+    else if (op === Op.LocalGet)
+      result = written.has(value) ? written.get(value) : { terms: [{ local: value, scale: 1 }], plus: 0 };
+    else if (op === Op.I32Const) result = { terms: [], plus: value };
+    else if (op === Op.I32Add) result = add(first, second);
+    else if (op === Op.I32Shl) result = shift(first, second);
+    else if (first && context.plan(instructions[at])) addresses.set(at, first);
+    if (encoding.pushes > 0) stack.push(result);
+  }
+  for (const [at, address] of addresses) {
+    // The turn before has used its address, so that was inside memory; the stride must not wrap from there.
+    if (context.lastAddress + (strideOf(address, written) ?? Infinity) >= 2 ** 32) addresses.delete(at);
+  }
+  return addresses;
+}
