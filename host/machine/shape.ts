@@ -1,3 +1,5 @@
+import { ShapeBit } from './abi.js';
+
 /** One machine access, as a compiled program asks for it. */
 export interface Shape {
   access: 'load' | 'store';
@@ -6,9 +8,9 @@ export interface Shape {
   kind: 'integer' | 'float' | 'semaphore';
 }
 
-const KINDS: Shape['kind'][] = ['integer', 'float', 'semaphore'];
+const KIND_BITS = { integer: 0, float: ShapeBit.Float, semaphore: ShapeBit.Semaphore };
 
 /** A small dense number, so that guest code can name a shape with one constant. */
 export function shapeCode({ access, size, kind }: Shape): number {
-  return (KINDS.indexOf(kind) << 3) | (access === 'store' ? 4 : 0) | Math.log2(size);
+  return KIND_BITS[kind] | (access === 'store' ? ShapeBit.Store : 0) | Math.log2(size);
 }
