@@ -1,6 +1,8 @@
 // Compiles assembly/ and embeds the result in build/core.ts, so that loading the core needs no disk or network.
+import { execFile } from 'node:child_process';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import asc from 'assemblyscript/asc';
+import { createRequire } from 'node:module';
+import { promisify } from 'node:util';
 import { Area, Limit } from '../host/machine/abi.js';
 import { compiledWords } from '../host/machine/isa/compiled.js';
 import { INSTRUCTION_SETS } from '../host/machine/isa/index.js';
@@ -12,8 +14,9 @@ const PAGE = 65536;
 
 async function compile(target: string, ...options: string[]): Promise<string> {
   const file = `build/${target}.wasm`;
-  const { error, stderr } = await asc.main([...options, '--target', target, '--outFile', file]);
-  if (error) throw new Error(stderr.toString(), { cause: error });
+  // In a process of its own: tsx would take seconds to look through the compiler's bundle.
+  const asc = createRequire(import.meta.url).resolve('assemblyscript/bin/asc.js');
+  await promisify(execFile)(process.execPath, [asc, ...options, '--target', target, '--outFile', file]);
   return readFile(file, 'base64');
 }
 
