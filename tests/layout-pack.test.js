@@ -154,6 +154,16 @@ test('unalign lowers the next typedef and align raises the next variable, in C a
   assert.throws(() => layOut('#pragma unalign 8\ntypedef int t;'), /unit\.c:1:1: error: .*would raise/);
 });
 
+test('under Linux, overloads on long double compile; an error quotes the line as it was written', () => {
+  const overloads = 'struct s { int f(double) { return 1; } int f(long double) { return 2; } char c; };';
+  assert.is(sketches(layOut(overloads, { name: 'a.cpp', os: 'linux' })).s, '0 = 1/1');
+  const line = 'struct s { int a;  /* twice */  int a; };';
+  assert.throws(
+    () => layOut(`#pragma HP_ALIGN NOPADDING\n${line}`),
+    (error) => error.message.includes(`2:37: error: duplicate member 'a'\n    2 | ${line}\n`),
+  );
+});
+
 test('packed and aligned shape layouts, and +DD64 widens them', () => {
   const source = `struct packed { char a; short b; } __attribute__((packed));
     struct aligned { char a[3]; } __attribute__((aligned(8)));

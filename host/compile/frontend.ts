@@ -1,3 +1,4 @@
+import { quoteOriginalLines } from '../dialect/columns.js';
 import type { Frontend } from '../dialect/frontend.js';
 import { UnalignError } from '../errors.js';
 import { refusalOf } from '../unsupported.js';
@@ -81,6 +82,13 @@ export function createFrontend(
   }
   // The driver would read a leading - as an option and a leading @ as a file of options.
   const run = (args: string[]): ToolRun => clang([...args, '-x', language, path.replace(/^[-@]/, './$&')]);
+  const readFile = (file: string): Uint8Array | undefined => tree.find(file)?.bytes;
+
+  function parse(text: Uint8Array, args: string[]): ToolRun {
+    const input = ['-x', language === 'c' ? 'cpp-output' : 'c++-cpp-output', `${work}/unit.i`];
+    const result = clang([...EXPANDED, ...args, ...input], { 'unit.i': text });
+    return { ...result, stderr: quoteOriginalLines(result.stderr, readFile) };
+  }
 
   return {
     language,
@@ -91,14 +99,8 @@ export function createFrontend(
     lookups,
     run,
     preprocess: () => succeeded(run(['-E'])).stdout,
-    parse: (text, args) =>
-      clang(
-        [...EXPANDED, ...args, '-x', language === 'c' ? 'cpp-output' : 'c++-cpp-output', `${work}/unit.i`],
-        {
-          'unit.i': text,
-        },
-      ),
-    readFile: (file) => tree.find(file)?.bytes,
+    parse,
+    readFile,
   };
 }
 

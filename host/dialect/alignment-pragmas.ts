@@ -32,6 +32,13 @@ export function findAlignmentRequests(
     });
 }
 
+/** For a statement without the insides of its brackets: these keywords, a type alone, or a prototype. */
+const NO_DATA = [
+  /^(?:using|template|static_assert|_Static_assert)\b/,
+  /^(?:struct|union|class|enum)(?:[^=]* \{| \w+)$/,
+  /^[^=(]*\($/,
+];
+
 /** A first guess from the tokens, to choose what to ask Clang about. */
 function kindOf(unit: Unit, { first, last, body }: Statement): 'typedef' | 'data' | 'other' {
   const outer: string[] = [];
@@ -40,9 +47,7 @@ function kindOf(unit: Unit, { first, last, body }: Statement): 'typedef' | 'data
   if (body !== undefined) return 'other';
   if (outer.includes('typedef')) return 'typedef';
   const text = outer.join(' ').replace(/ ?__attribute__ \(/g, '');
-  const declaresNoData =
-    /^(?:using|template|static_assert|_Static_assert)\b|^(?:struct|union|class|enum)[^=]* \{$|^(?:struct|union|class) \w+$|^[^=(]*\($/;
-  return declaresNoData.test(text) ? 'other' : 'data';
+  return NO_DATA.some((pattern) => pattern.test(text)) ? 'other' : 'data';
 }
 
 /** `layoutEdits` are needed to tell what alignment each declaration has without its pragma. */

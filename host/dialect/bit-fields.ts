@@ -3,7 +3,7 @@
 import { before, replace, type Edit } from './edits.js';
 import { groupBy } from './groups.js';
 import { domainStart, followsDomainRule, naturalStart, type Mode } from './modes.js';
-import { textAt, type Unit } from './scan.js';
+import { textAt, wordsOf, type Unit } from './scan.js';
 import { declaratorStart, type Field } from './syntax-dump.js';
 import { integerSize } from './types.js';
 
@@ -96,10 +96,7 @@ function planRun(run: Field[], firstBit: number, { mode, lp64 }: BitFieldRules):
 function redeclare(unit: Unit, fields: Field[], changes: Map<Field, Change>): Edit[] {
   const { tokens } = unit;
   const [first, end] = [fields[0].first, declaratorStart(unit, fields[0])];
-  const specifier = tokens
-    .slice(first, end)
-    .map((token) => token.text)
-    .join(' ');
+  const specifier = wordsOf(unit, first, end).join(' ');
   // An enumeration that is defined here must not be defined again.
   const repeated = specifier.replace(/\benum (?::[^{]*)?\{.*\}/, 'unsigned').replace(/(?::[^{]*)?\{.*\}/, '');
   return fields.flatMap((field, index) => {

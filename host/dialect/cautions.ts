@@ -2,7 +2,11 @@
 import type { Head, Statement } from './heads.js';
 import type { Warn } from './messages.js';
 import type { Packing } from './modes.js';
-import { textAt, type Unit } from './scan.js';
+import { textAt, wordsOf, type Unit } from './scan.js';
+
+/** A typedef, an assertion, an enumeration or a class that is only declared. */
+const TYPE_ONLY =
+  /\b(?:typedef|using|static_assert|_Static_assert)\b|^enum(?: \w+)* [:{]|\b(?:struct|union|class) \w+$/;
 
 /** `initial` came from the command line, and is not the source's doing. */
 export function warnOfUndefinedPacking(
@@ -35,13 +39,8 @@ export function warnOfUndefinedPacking(
   const warned = new Set<Packing>();
   for (const { first, last, body } of statements) {
     if (!isPacked(first) || warned.has(packings[first])) continue;
-    const words = unit.tokens.slice(first, body ?? last).map((token) => token.text);
-    const declaresType =
-      words.some((_, at) => definitions.has(first + at)) ||
-      /^(?:__extension__ )?(?:typedef|using|static_assert|_Static_assert|enum(?: \w+)* [:{])|(?:^|> )(?:struct|union|class) \w+$/.test(
-        words.join(' '),
-      );
-    if (declaresType) continue;
+    const words = wordsOf(unit, first, body ?? last);
+    if (words.some((_, at) => definitions.has(first + at)) || TYPE_ONLY.test(words.join(' '))) continue;
     warned.add(packings[first]);
     const advice = "it is only for class definitions, so end it first with '#pragma pack'";
     warn(

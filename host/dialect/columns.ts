@@ -1,20 +1,41 @@
 // `clang -E` collapses spacing, but a fault report puts a caret under the access: put the columns back.
-import { toBytes, toChars } from './bytes.js';
+import { readable, toBytes, toChars } from './bytes.js';
 import { resumeAt } from './edits.js';
 import type { Frontend } from './frontend.js';
 import { endOf, scan, splitTokens, type Token } from './scan.js';
 
+/** Looks lines up in the user's files, one character per byte. */
+export function sourceLines(
+  readFile: Frontend['readFile'],
+): (file: string, line: number) => string | undefined {
+  const files = new Map<string, string[]>();
+  return (file, line) => {
+    if (!files.has(file)) {
+      const bytes = readFile(file);
+      files.set(file, bytes ? toChars(bytes).split(/\r\n?|\n/) : []);
+    }
+    return files.get(file)![line - 1];
+  };
+}
+
+/** Clang's diagnostics quote the rewritten text. The columns are the same, so the user's own lines fit. */
+export function quoteOriginalLines(diagnostics: string, readFile: Frontend['readFile']): string {
+  const lineAt = sourceLines(readFile);
+  return diagnostics.replace(/^((.+?):(\d+):\d+: .*\n *\3 \| ).*/gm, (quoted, before, file, line) => {
+    const original = lineAt(file, Number(line));
+    return original === undefined ? quoted : before + readable(original).replaceAll('\t', ' ');
+  });
+}
+
 /** The unit after preprocessing, with the user's tokens in their original columns except between macros. */
 export function preprocess(frontend: Frontend): Uint8Array {
   const { text, tokens } = scan(toChars(frontend.preprocess()));
-  const files = new Map<string, string[]>();
+  const lineAt = sourceLines(frontend.readFile);
   const pieces: string[] = [];
   let copied = 0;
   for (const row of rowsOf(tokens)) {
     const { file, line, start } = row[0];
-    if (!files.has(file))
-      files.set(file, toChars(frontend.readFile(file) ?? new Uint8Array()).split(/\r\n?|\n/));
-    pieces.push(text.slice(copied, start), respace(text, row, files.get(file)![line - 1] ?? ''));
+    pieces.push(text.slice(copied, start), respace(text, row, lineAt(file, line) ?? ''));
     copied = endOf(row.at(-1)!);
   }
   return toBytes(pieces.join('') + text.slice(copied));

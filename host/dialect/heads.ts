@@ -1,5 +1,5 @@
 // Finds where classes, structs and unions are defined, by the tokens between the keyword and the brace.
-import { isWord, skip, textAt, type Unit } from './scan.js';
+import { isWord, skip, textAt, wordsOf, type Unit } from './scan.js';
 
 /** All numbers are indices of tokens. */
 export interface Head {
@@ -14,7 +14,7 @@ export interface Head {
 
 const ATTRIBUTE = /^(?:__attribute__|__attribute|alignas|_Alignas|__declspec)$/;
 
-export function skipAttributes(unit: Unit, from: number): number {
+function skipAttributes(unit: Unit, from: number): number {
   let at = from;
   while (textAt(unit, at) === '[' || ATTRIBUTE.test(textAt(unit, at)))
     at = skip(unit, textAt(unit, at) === '[' ? at : at + 1);
@@ -79,7 +79,7 @@ export function findStatements(unit: Unit, heads: Head[]): Statement[] {
   const statements: Statement[] = [];
   for (let first = 0; first < unit.tokens.length;) {
     let at = seek(unit, first, '{');
-    const words = unit.tokens.slice(first, at).map((token) => token.text);
+    const words = wordsOf(unit, first, at);
     const opensScope =
       textAt(unit, at) === '{' && (words.includes('namespace') || words.at(-1)?.startsWith('"'));
     const isBody =

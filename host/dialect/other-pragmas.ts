@@ -11,11 +11,12 @@ interface Effects {
   unit: Unit;
   frontend: Frontend;
   statementStarts: Set<number>;
-  edits: Edit[];
   /** Declarations for the end of the unit. */
   epilogue: string[];
   /** Attributes for functions, by name. */
   attributes: Map<string, Set<string>>;
+  /** What goes before a loop's keyword or an `if`'s block, by token. Clang takes only one. */
+  hints: Map<number, string>;
   copyrightDate: string;
   inliningOff: boolean;
 }
@@ -60,23 +61,25 @@ export function otherPragmaEdits(
     unit,
     frontend,
     statementStarts: new Set([...statements.map(({ first }) => first), unit.tokens.length]),
-    edits: [],
+    hints: new Map(),
     epilogue: [],
     attributes: new Map(),
     copyrightDate: (date && stringOf(date)) ?? `"${new Date().getFullYear()}"`,
     inliningOff: false,
   };
+  const edits: Edit[] = [];
   for (const pragma of pragmas) {
     const handler = HANDLERS.get(pragma.name);
     if (!handler) continue;
     const line = handler(pragma, effects);
     if (line === undefined)
       warn(pragma.directive, `'#pragma ${pragma.name}' is malformed or misplaced, and is ignored`);
-    effects.edits.push(replace(pragma.directive, line ?? ''));
+    edits.push(replace(pragma.directive, line ?? ''));
   }
   if (effects.inliningOff) effects.epilogue.unshift(POP_NOINLINE);
   const epilogue = effects.epilogue.map((line) => ({ offset: unit.text.length, insert: `\n${line}` }));
-  return [...effects.edits, ...attributeEdits(effects, statements), ...epilogue];
+  const hints = [...effects.hints].map(([token, hint]) => before(unit.tokens[token], hint));
+  return [...edits, ...hints, ...attributeEdits(effects, statements), ...epilogue];
 }
 
 /** A pragma's string, as C source. */
@@ -175,32 +178,25 @@ function blockOwner({ directive: { next } }: Pragma, unit: Unit): number {
 }
 
 /** HP's pragma stands first in the loop's body, or before the loop; Clang's stands before it. */
-function unroll(pragma: Pragma, { unit, frontend, edits }: Effects): string | undefined {
+function unroll(pragma: Pragma, { unit, frontend, hints }: Effects): string | undefined {
   const factor = integerOf(argumentsOf(pragma).join(' '));
   const loop = [pragma.directive.next, blockOwner(pragma, unit)].find((at) =>
     /^(?:for|while|do)$/.test(textAt(unit, at)),
   );
   if (loop === undefined || !(factor < 2 ** 31)) return undefined;
-  const { start } = unit.tokens[loop];
-  if (factor === 0 || frontend.optimize === 0 || edits.at(-2)?.offset === start) return '';
-  edits.push({
-    offset: start,
-    insert: `\n#pragma clang loop ${factor === 1 ? 'unroll(disable)' : `unroll_count(${factor})`}`,
-  });
+  if (factor > 0 && frontend.optimize > 0)
+    hints.set(loop, `\n#pragma clang loop ${factor === 1 ? 'unroll(disable)' : `unroll_count(${factor})`}`);
   return '';
 }
 
 /** Clang can be told which way an `if` goes, but not how often a loop runs. */
-function estimateFrequency(pragma: Pragma, { unit, frontend, edits }: Effects): string | undefined {
+function estimateFrequency(pragma: Pragma, { unit, frontend, hints }: Effects): string | undefined {
   const frequency = parseFloat(argumentsOf(pragma)[0]);
   if (Number.isNaN(frequency)) return undefined;
   if (frontend.optimize === 0 || frequency === 0.5 || textAt(unit, blockOwner(pragma, unit)) !== 'if')
     return '';
-  const hint = before(
-    unit.tokens[pragma.directive.next - 1],
-    `[[${frontend.language === 'c' ? 'clang::' : ''}${frequency > 0.5 ? 'likely' : 'unlikely'}]]`,
-  );
-  if (edits.at(-2)?.offset !== hint.offset) edits.push(hint);
+  const scope = frontend.language === 'c' ? 'clang::' : '';
+  hints.set(pragma.directive.next - 1, `[[${scope}${frequency > 0.5 ? 'likely' : 'unlikely'}]]`);
   return '';
 }
 

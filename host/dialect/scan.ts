@@ -47,6 +47,10 @@ export const splitTokens = (line: string): string[] => line.match(TOKEN) ?? [];
 /** The text of a token, or nothing beyond either end of the unit. */
 export const textAt = ({ tokens }: Unit, index: number): string => tokens[index]?.text ?? '';
 
+export function wordsOf({ tokens }: Unit, first: number, end: number): string[] {
+  return tokens.slice(first, end).map((token) => token.text);
+}
+
 export function scan(text: string): Unit {
   const tokens: Token[] = [];
   const directives: Directive[] = [];
@@ -86,7 +90,7 @@ export function scan(text: string): Unit {
   return { text, tokens, directives, partners: matchBrackets(tokens) };
 }
 
-export function indexOrEnd(text: string, wanted: string, from: number): number {
+function indexOrEnd(text: string, wanted: string, from: number): number {
   const index = text.indexOf(wanted, from);
   return index < 0 ? text.length : index;
 }

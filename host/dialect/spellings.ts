@@ -1,7 +1,8 @@
 // What the target's compiler spells or sizes differently, and a change of tokens can put right.
 import { after, before, replace, type Edit } from './edits.js';
+import { seek, type Head } from './heads.js';
 import { refuse } from './messages.js';
-import { isWord, textAt, type Unit } from './scan.js';
+import { isWord, textAt, wordsOf, type Unit } from './scan.js';
 
 /** The `long` of each `long double`, in whichever order its words come. */
 export function findLongDoubles(unit: Unit): number[] {
@@ -24,6 +25,32 @@ const QUAD_LIMITS: [digits: string, double: string][] = [
   ['6.47517511943802511092', '4.9406564584124654e-324'],
 ];
 
+const QUAD_CONSTANT = /^(?:0x.*p.*|\d*\.[\d'e+-]*|\d+e.*)l$/i;
+/** A conversion of `printf` or `scanf`, up to its `L`. */
+const FORMAT = /%%|%[-+ #\d.*$]*L(?=[aefgAEFG])/g;
+
+/** The `double` twin of each library function that returns a `long double`: `sqrt` for `sqrtl`. */
+function doubleFunctions(unit: Unit, ownTypes: number[]): Map<string, string> {
+  const own = new Set(ownTypes.map((index) => unit.tokens[index].start));
+  const declared = [...unit.text.matchAll(/^long double (\w+l|\w+told) ?\(/gm)].filter(
+    ({ index }) => !own.has(index),
+  );
+  return new Map(declared.map(([, name]) => [name, name.replace(/l(?=d?$)/, '')]));
+}
+
+/**
+ * Whether making `long double` a `double` could break the unit and would change no layout. Overloads and
+ * `_Generic` need the two to be different types.
+ */
+export function isBetterLeftWide(unit: Unit, heads: Head[], language: 'c' | 'c++'): boolean {
+  if (language === 'c' && !unit.tokens.some(({ text }) => text === '_Generic')) return false;
+  const mayBeMember = (index: number): boolean =>
+    textAt(unit, seek(unit, index, '(', '{', '>')) === ';' &&
+    (/^(?:typedef|=)$/.test(textAt(unit, index - 1)) ||
+      heads.some(({ open, close }) => open < index && index < close));
+  return !findLongDoubles(unit).some(mayBeMember);
+}
+
 /**
  * Makes `long double` a `double` wherever `applies`. The C library keeps its 16 bytes, so constants,
  * `%Lf` and calls such as `sqrtl` change with the type.
@@ -31,21 +58,12 @@ const QUAD_LIMITS: [digits: string, double: string][] = [
 export function narrowLongDoubles(unit: Unit, applies: (token: number) => boolean): Edit[] {
   const types = findLongDoubles(unit).filter(applies);
   if (types.length === 0) return [];
-  const declared = unit.text.matchAll(/^long double (?:(\w+)l|(\w+to)ld) ?\(/gm);
-  const own = new Set(types.map((index) => unit.tokens[index].start));
-  const functions = new Map(
-    [...declared]
-      .filter(({ index }) => !own.has(index))
-      .map(([, math, parser]) => (math ? [`${math}l`, math] : [`${parser}ld`, `${parser}d`])),
-  );
+  const functions = doubleFunctions(unit, types);
   const narrowed = (text: string, next: string): string => {
-    if (text.endsWith('"'))
-      return text.replace(/%%|(%[-+ #\d.*$]*)L(?=[aefg])/gi, (all, flags) =>
-        flags && all.endsWith('L') ? `${flags}l` : all,
-      );
-    if (!/^(?:0x.*p|(?!0x)\d*[.e]).*\dl$|^\d+\.l$/i.test(text) || isWord(text))
-      return (next === '(' && functions.get(text)) || text;
-    return QUAD_LIMITS.find(([digits]) => text.startsWith(digits))?.[1] ?? text.slice(0, -1);
+    if (text.endsWith('"')) return text.replace(FORMAT, (found) => found.replace(/L$/, 'l'));
+    if (QUAD_CONSTANT.test(text))
+      return QUAD_LIMITS.find(([digits]) => text.startsWith(digits))?.[1] ?? text.slice(0, -1);
+    return (next === '(' && functions.get(text)) || text;
   };
   const uses = unit.tokens.flatMap((token, index) => {
     const text = applies(index) ? narrowed(token.text, textAt(unit, index + 1)) : token.text;
@@ -83,10 +101,7 @@ export function sizedEnumEdits(unit: Unit): Edit[] {
     let first = index;
     while (/^(?:char|short|int|long|signed|unsigned)$/.test(textAt(unit, first - 1))) first--;
     if (first === index) return [];
-    const type = tokens
-      .slice(first, index)
-      .map((token) => token.text)
-      .join(' ');
+    const type = wordsOf(unit, first, index).join(' ');
     const tag = isWord(textAt(unit, index + 1)) ? textAt(unit, index + 1) : '';
     const open = index + (tag ? 2 : 1);
     const removal = replace(tokens[first], '', tokens[index - 1]);

@@ -1,6 +1,6 @@
 // Reads the few kinds of declaration that matter from `-ast-dump` of the probe's copy.
 import { isWord, textAt, type Unit } from './scan.js';
-import { TypeNames, type Element } from './types.js';
+import { TypeScope, type Element } from './types.js';
 
 /** A field, typedef or variable. Its positions are indices of tokens. */
 export interface Declarator {
@@ -44,7 +44,7 @@ export function readDump(dump: string, errors: string, unit: Unit): Declarations
   const tooWide = new Map(
     [...errors.matchAll(TOO_WIDE)].map(([, line, bits]) => [Number(line) - 1, Number(bits)]),
   );
-  const names = new TypeNames();
+  const names = new TypeScope();
   /** What each ancestor of the current node stands for, by depth. */
   const path: { record?: RecordBody; field?: Field; width?: Field }[] = [];
   let current = 0;

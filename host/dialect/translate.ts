@@ -20,6 +20,7 @@ import { scan, textAt, type Unit } from './scan.js';
 import {
   bareAlignedEdits,
   findLongDoubles,
+  isBetterLeftWide,
   longDoubleAlignofEdits,
   narrowLongDoubles,
   sizedEnumEdits,
@@ -98,14 +99,17 @@ function outline(unit: Unit, initial: Packing, { language }: Frontend, warn: War
 }
 
 /** The target's largest alignment, and whether its `long double` is a `double` (as on PA-RISC Linux). */
-function abiOf({ arch, os, lp64 }: Frontend): { largest: number; narrow: boolean } {
+function abiOf({ arch, os, lp64 }: Frontend): { largest: number; longDoubleIsDouble: boolean } {
   const isIa64 = RULES[arch].family === 'ia64';
-  const narrow = os === 'linux' && !isIa64 && !lp64;
-  return { largest: lp64 || (isIa64 && os === 'linux') ? 16 : 8, narrow };
+  return {
+    largest: lp64 || (isIa64 && os === 'linux') ? 16 : 8,
+    longDoubleIsDouble: os === 'linux' && !isIa64 && !lp64,
+  };
 }
 
-function spellingEdits(frontend: Frontend, { unit, trace }: Outline): Edit[] {
-  const { largest, narrow } = abiOf(frontend);
+function spellingEdits(frontend: Frontend, { unit, trace, heads }: Outline): Edit[] {
+  const { largest, longDoubleIsDouble } = abiOf(frontend);
+  const narrow = longDoubleIsDouble && !isBetterLeftWide(unit, heads, frontend.language);
   const narrowed = narrowLongDoubles(
     unit,
     (token) => narrow || MODES[trace.atToken[token].mode].longDoubleIsDouble,

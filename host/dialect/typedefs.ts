@@ -1,7 +1,7 @@
 // A typedef keeps the mode in which it was declared.
 import { before, replace, type Edit } from './edits.js';
 import { scalarCap, type Packing } from './modes.js';
-import { textAt, type Unit } from './scan.js';
+import { textAt, wordsOf, type Unit } from './scan.js';
 import { declaratorStart, type Declarator } from './syntax-dump.js';
 import { integerSize, SCALAR_WORD } from './types.js';
 
@@ -36,8 +36,8 @@ export function typedefEdits(unit: Unit, typedefs: Declarator[], packings: Packi
 }
 
 /** The scalar type that a run of specifiers names; nothing if it names a record or another typedef. */
-function specifiedScalar({ tokens }: Unit, first: number, end: number): string {
-  const words = tokens.slice(first, end).map((token) => token.text);
+function specifiedScalar(unit: Unit, first: number, end: number): string {
+  const words = wordsOf(unit, first, end);
   if (words.includes('enum') && !words.includes('struct') && !words.includes('union')) return 'int';
   return words.includes('{') ? '' : words.filter((word) => SCALAR_WORD.test(word)).join(' ');
 }

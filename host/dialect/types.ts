@@ -24,7 +24,7 @@ export function integerSize(scalar: string, lp64: boolean): number {
 }
 
 /** The typedefs and enumerations of a dump, as they come into scope. */
-export class TypeNames {
+export class TypeScope {
   private readonly names = new Map<string, Element>();
   private readonly shadowed: { depth: number; name: string; outer?: Element }[] = [];
   private lastEnum = 'int';
