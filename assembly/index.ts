@@ -3,5 +3,5 @@ export { access, accessOperand, complete } from './access';
 export { dropEntry } from './alat';
 export { addressOf, run } from './batch';
 export { fillFloat } from './floats';
-export { commitUpdate } from './operands';
+export { commitUpdate, dataBits } from './operands';
 export { decodeFrame, loadBytes, storeBytes } from './recovery';

@@ -14,9 +14,10 @@ struct Counter {
 };
 #pragma pack
 
+Counter laps;
+
 int main()
 {
-    Counter laps = {};
     laps.label = 'L';
     laps.total = 7;
     printf("from outside: %d\n", laps.total);

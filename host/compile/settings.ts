@@ -10,6 +10,8 @@ export interface BuildSettings {
   os: Os;
   placement: (typeof PLACEMENTS)[number];
   flags: CompilerFlags;
+  /** Keeps full debug information, for `RunSettings.variables`. */
+  variables?: boolean;
 }
 
 export type Language = 'c' | 'c++';

@@ -75,7 +75,7 @@ export function compileUnit(job: UnitJob, compiler: Compiler, tree: SourceTree):
   };
 }
 
-function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Compiler): string[] {
+function emitIrArgs({ placement, flags, variables }: BuildSettings, { sysroot, work }: Compiler): string[] {
   const internal = [
     '-disable-llvm-passes',
     // A signal handler runs on the stack of whatever it interrupts.
@@ -86,7 +86,7 @@ function emitIrArgs({ placement, flags }: BuildSettings, { sysroot, work }: Comp
   return [
     ...['-S', '-emit-llvm', '-fno-discard-value-names', '-o', '-'],
     ...internal.flatMap((option) => ['-Xclang', option]),
-    ...(placement === 'worst' ? ['-g', '-fstandalone-debug'] : ['-gline-tables-only']),
+    ...(placement === 'worst' || variables ? ['-g', '-fstandalone-debug'] : ['-gline-tables-only']),
     '-fdebug-compilation-dir=.',
     ...[sysroot, work].map((folder) => `-fdebug-prefix-map=${folder}=${TOOLCHAIN_PREFIX}`),
     ...(flags.split ? [`-fmax-type-align=${flags.split}`] : []),

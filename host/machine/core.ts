@@ -21,6 +21,7 @@ interface CoreExports {
   loadBytes(): number;
   storeBytes(): number;
   commitUpdate(): void;
+  dataBits(): bigint;
   dropEntry(): void;
   fillFloat(register: number, format: Format, low: bigint, high: bigint): void;
 }

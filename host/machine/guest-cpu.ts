@@ -33,6 +33,11 @@ export class GuestCpu {
     return this.core.get(State.FrameAddress) >>> 0;
   }
 
+  /** The bits in the current instruction's data register: for a store, what it writes. */
+  get data(): bigint {
+    return this.core.exports.dataBits();
+  }
+
   /** `ip` is where the report should say that the instruction is. */
   frame(ip: number): TrapFrame {
     return readFrame(this.core, this.target.arch, ip);

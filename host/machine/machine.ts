@@ -21,6 +21,8 @@ export interface MachineOptions extends Partial<Target> {
   memoryStart?: number;
   /** IA-64: whether a speculative load that would trap gives NaT with no handler's help. The default is true. */
   defersSpeculation?: boolean;
+  /** The default is the target's byte order. Compiled programs are little-endian on every target. */
+  littleEndian?: boolean;
 }
 
 export interface Counters {
@@ -80,7 +82,7 @@ export class Machine {
     this.target = Object.freeze(target);
     this.bytes = new Uint8Array(memory.buffer);
     this.view = new DataView(memory.buffer);
-    this.littleEndian = !isBigEndian(target);
+    this.littleEndian = options.littleEndian ?? !isBigEndian(target);
     this.start = memoryStart;
     this.end = this.bytes.length;
     this.widestInteger = widestAccess(target.arch, 'integer');

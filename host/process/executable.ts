@@ -23,6 +23,8 @@ export interface RunSettings extends Partial<Target> {
   trapNull?: boolean;
   /** In bytes. */
   maxMemory?: number;
+  /** Lists the variables around each site, if the module describes them. */
+  variables?: boolean;
 }
 
 /** Imports by which a program can ask to survive a fault. */

@@ -1,6 +1,7 @@
 import type { FixupObserver } from '../machine/fixup.js';
 import type { TrapFrame } from '../machine/frame.js';
 import { GuestCpu } from '../machine/guest-cpu.js';
+import { hex } from '../machine/hex.js';
 import type { Executable } from './executable.js';
 import type { Findings, Tally } from './findings.js';
 import type { Guest } from './guest.js';
@@ -68,7 +69,7 @@ export class Faults {
     this.retry = undefined;
     const tally = retry?.tally ?? findings.count(site, cpu.address, this.isChecking ? 'continued' : 'fixed');
     if (!tally.site.trap) {
-      tally.site.trap = this.frameAt(site);
+      this.recordTrap(tally.site, site);
       // A site is reported as tolerated only if none of its accesses trapped.
       if (tally.site.outcome === 'tolerated') tally.site.outcome = 'continued';
     }
@@ -91,7 +92,7 @@ export class Faults {
       this.retry = { tally, count: returns + 1 };
       return;
     }
-    findings.separate(tally, site, cpu.address, 'fatal').site.trap = this.frameAt(site);
+    this.recordTrap(findings.separate(tally, site, cpu.address, 'fatal').site, site);
     const causes = {
       default: kernel?.fixesUp ? 'the kernel refuses to emulate a semaphore instruction' : '',
       fixup: 'the handler refuses to emulate a semaphore instruction',
@@ -113,6 +114,11 @@ export class Faults {
       view.setInt32(this.counterAddress, view.getInt32(this.counterAddress, true) + 1, true);
     }
     return true;
+  }
+
+  private recordTrap(site: Site, index: number): void {
+    site.trap = this.frameAt(index);
+    if (site.access === 'store') site.stored = hex(BigInt.asUintN(8 * site.size, this.cpu.data));
   }
 
   private frameAt(site: number): TrapFrame {

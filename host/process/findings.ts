@@ -3,7 +3,7 @@ import { isUserFile } from '../symbols/index.js';
 import { activationsOf, backtrace, blamedFrame } from './backtrace.js';
 import type { Executable } from './executable.js';
 import type { ObjectFinder } from './objects.js';
-import { hexAddress, type Outcome, type Site } from './result.js';
+import { hexAddress, WINDOW, windowStart, type Outcome, type Site } from './result.js';
 
 /** One instruction's misaligned accesses on behalf of one caller. Updating it is all that a repeat costs. */
 export interface Tally {
@@ -14,8 +14,6 @@ export interface Tally {
   key: string;
   site: Site;
 }
-
-const WINDOW = 16;
 
 /** The misaligned accesses of a run, by the place in the user's source that they belong to. */
 export class Findings {
@@ -79,7 +77,7 @@ export class Findings {
     const { offset, functionIndex, ...access } = this.map.site(index);
     const activations = [{ functionIndex, offset }, ...activationsOf(new Error(), this.map).slice(1)];
     const stack = backtrace(activations, symbols);
-    const start = address - (address & 7);
+    const start = windowStart(address);
     const site: Site = {
       ...blamedFrame(stack)!,
       ...access,

@@ -1,9 +1,10 @@
 import { STACK_SIZE } from '../build-record.js';
 import type { ModuleMap } from '../instrument/contract.js';
+import type { StackFrame } from '../symbols/variables.js';
 import type { Activation } from './backtrace.js';
 import type { Executable } from './executable.js';
 import type { Heap } from './heap.js';
-import type { MemoryObject } from './result.js';
+import { WINDOW, windowStart, type MemoryObject } from './result.js';
 
 /** Names the global, stack frame or heap block that an address lies in. */
 export class ObjectFinder {
@@ -27,22 +28,32 @@ export class ObjectFinder {
     }
     const globals = this.executable.record?.globals ?? [];
     const global = globals.find(([, start, size]) => start <= address && address < start + size);
-    if (global) return { kind: 'global', name: global[0], size: global[2], offset: address - global[1] };
+    if (global) {
+      const [name, start, size] = global;
+      return { kind: 'global', name, size, offset: address - start, ...this.around(address) };
+    }
     if (globals.length === 0 || address < STACK_SIZE) return undefined;
     return { kind: globals.some(([, start]) => start > address) ? 'global' : 'heap' };
+  }
+
+  private around(address: number, frame?: StackFrame): Pick<MemoryObject, 'variables'> {
+    if (!this.executable.settings.variables) return {};
+    const from = windowStart(address);
+    return { variables: this.executable.symbols.variables(from, from + WINDOW, frame) };
   }
 
   /** Lays the frames out from the top of the stack, and trusts the result only if it ends at the stack pointer. */
   private frameAt(address: number, activations: Activation[]): Partial<MemoryObject> {
     let found: Partial<MemoryObject> = {};
     let base = this.stackTop;
-    for (const { functionIndex } of activations.toReversed()) {
+    for (const { functionIndex, offset } of activations.toReversed()) {
       if (base === this.stackPointer!.value) break;
       const size = this.map.frameSize(functionIndex);
       if (size === undefined) return {};
       base -= size;
       if (base <= address && address < base + size) {
-        found = { name: this.executable.symbols.functionName(functionIndex), size, offset: address - base };
+        const name = this.executable.symbols.functionName(functionIndex);
+        found = { name, size, offset: address - base, ...this.around(address, { offset, base }) };
       }
     }
     return base === this.stackPointer!.value ? found : {};

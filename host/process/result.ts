@@ -3,6 +3,7 @@ import type { FixupAction } from '../machine/fixup.js';
 import type { TrapFrame } from '../machine/frame.js';
 import { hex } from '../machine/hex.js';
 import type { Frame } from '../symbols/index.js';
+import type { Variable } from '../symbols/variables.js';
 
 export type { Frame };
 
@@ -28,6 +29,8 @@ export interface MemoryObject {
   offset?: number;
   /** For a heap block, under `check`. */
   allocatedAt?: { file: string; line: number };
+  /** Those that hold the site's `bytes`, under `RunSettings.variables`. */
+  variables?: Variable[];
 }
 
 /**
@@ -50,6 +53,8 @@ export interface Site extends Frame, Pick<AccessSite, 'access' | 'size' | 'width
   object?: MemoryObject;
   /** The 16 bytes from the 8-byte boundary below `address`, before the access. */
   bytes: number[];
+  /** The bits that a trapped store was to write. */
+  stored?: string;
   trap?: TrapFrame;
   /** What the handler did, if it ran. */
   fixup?: FixupAction[];
@@ -79,6 +84,10 @@ export interface RunResult {
   /** Hints about the run, such as a file that was not granted. */
   notes: string[];
 }
+
+/** How many bytes a site keeps, and the address of the first. */
+export const WINDOW = 16;
+export const windowStart = (address: number): number => address - (address & 7);
 
 export const EXIT = { findings: 1, timeout: 124, toolFailure: 125, signalBase: 128, interrupt: 130 };
 

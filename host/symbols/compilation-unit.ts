@@ -2,24 +2,8 @@
 import { IMPLICIT_CONST, readValue, type DwarfReader, type Sections, type Value } from './forms.js';
 import { readLineTable, type LineTable, type Row } from './line-table.js';
 import { isLive, RangeIndex, type Range } from './ranges.js';
+import { Attribute, Tag } from './vocabulary.js';
 
-const enum Attribute {
-  Name = 0x03,
-  LineTable = 0x10,
-  Start = 0x11,
-  End = 0x12,
-  CompilationFolder = 0x1b,
-  AbstractOrigin = 0x31,
-  Specification = 0x47,
-  Ranges = 0x55,
-  CallColumn = 0x57,
-  CallFile = 0x58,
-  CallLine = 0x59,
-  StringsBase = 0x72,
-  AddressesBase = 0x73,
-  RangesBase = 0x74,
-}
-const INLINED_SUBROUTINE = 0x1d;
 const MAX_NAME_HOPS = 4;
 
 interface Abbreviation {
@@ -28,8 +12,10 @@ interface Abbreviation {
   attributes: [name: number, form: number, constant: number][];
 }
 
-interface Entry extends Pick<Abbreviation, 'tag' | 'hasChildren'> {
+export interface Entry extends Pick<Abbreviation, 'tag' | 'hasChildren'> {
   values: Map<Attribute, Value>;
+  /** Filled only by `readTree`. */
+  children: Entry[];
 }
 
 interface InlinedCall {
@@ -51,6 +37,7 @@ export class CompilationUnit {
   private readonly start: number;
   private readonly version: number;
   private readonly abbreviations: Map<number, Abbreviation>;
+  private readonly rootAt: number;
   private readonly root: Entry;
   private lines?: LineTable;
   private calls?: RangeIndex<InlinedCall>;
@@ -64,6 +51,7 @@ export class CompilationUnit {
     if (this.version >= 5) reader.skip(2);
     this.abbreviations = readAbbreviations(sections('abbrev', reader.fixed(4)));
     if (this.version < 5) reader.skip(1);
+    this.rootAt = reader.at;
     this.root = this.readEntry(reader)!;
   }
 
@@ -100,13 +88,30 @@ export class CompilationUnit {
     });
   }
 
+  /** Every entry, the root first, by the offset that references give. */
+  readTree(): Map<number, Entry> {
+    const reader = this.sections('info', this.rootAt);
+    const entries = new Map<number, Entry>();
+    const parents: Entry[] = [];
+    do {
+      const offset = reader.at - this.start;
+      const entry = this.readEntry(reader);
+      if (entry) {
+        entries.set(offset, entry);
+        parents.at(-1)?.children.push(entry);
+        if (entry.hasChildren) parents.push(entry);
+      } else parents.pop();
+    } while (parents.length > 0);
+    return entries;
+  }
+
   private readCalls(): Range<InlinedCall>[] {
     const outermost: Range<InlinedCall>[] = [];
     const parents = [outermost];
     while (!this.reader.done && parents.length > 0) {
       const entry = this.readEntry(this.reader);
       let inner = parents.at(-1)!;
-      if (entry?.tag === INLINED_SUBROUTINE) {
+      if (entry?.tag === Tag.InlinedSubroutine) {
         const call: InlinedCall = { entry, inner: [] };
         inner.push(...this.rangesOf(entry, call));
         inner = call.inner;
@@ -128,10 +133,10 @@ export class CompilationUnit {
         form === IMPLICIT_CONST ? { class: 'number', number } : readValue(reader, form, this.sections),
       );
     }
-    return { tag, hasChildren, values };
+    return { tag, hasChildren, values, children: [] };
   }
 
-  private nameOf({ values }: Entry, hops = 0): string | undefined {
+  nameOf({ values }: Entry, hops = 0): string | undefined {
     if (values.has(Attribute.Name)) return this.text(values.get(Attribute.Name));
     const link = values.get(Attribute.AbstractOrigin) ?? values.get(Attribute.Specification);
     if (link?.class !== 'reference' || hops > MAX_NAME_HOPS) return undefined;
@@ -155,7 +160,7 @@ export class CompilationUnit {
     return this.indexed('addr', Attribute.AddressesBase, index);
   }
 
-  private rangesOf<Item>({ values }: Entry, item: Item): Range<Item>[] {
+  rangesOf<Item>({ values }: Entry, item: Item): Range<Item>[] {
     const [list, end] = [values.get(Attribute.Ranges), values.get(Attribute.End)];
     const start = this.address(values.get(Attribute.Start));
     let pairs = end ? [[start, end.class === 'number' ? start + end.number : this.address(end)]] : [];

@@ -41,6 +41,8 @@ export interface Value {
   number: number;
   /** Lazy, since most strings are never wanted. */
   text?: () => string;
+  /** The contents of a block, such as a location expression. */
+  block?: () => DwarfReader;
 }
 
 export const IMPLICIT_CONST = 0x21;
@@ -104,6 +106,7 @@ export function readValue(reader: DwarfReader, form: number, sections: Sections)
   }
   const length = BLOCK_LENGTHS[form];
   if (length === undefined) throw new RangeError(`unknown DWARF form ${form}`);
-  reader.skip(read(length));
-  return { class: 'number', number: 0 };
+  const [size, start] = [read(length), reader.at];
+  reader.skip(size);
+  return { class: 'number', number: 0, block: () => new DwarfReader(reader.bytes, start, start + size) };
 }

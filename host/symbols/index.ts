@@ -3,6 +3,7 @@ import { External, readModule } from '../instrument/module.js';
 import { CompilationUnit, type Location } from './compilation-unit.js';
 import { DwarfReader, type Sections } from './forms.js';
 import { RangeIndex } from './ranges.js';
+import { Variables, type StackFrame, type Variable } from './variables.js';
 
 /** One call in a backtrace. Code without line tables, such as the C library, has only its function's name. */
 export interface Frame {
@@ -26,7 +27,9 @@ export function isUserFile(file: string | null): boolean {
 /** Turns code offsets of a module into source places, by its DWARF and its name section. */
 export class Symbols {
   private readonly names = new Map<number, string>();
+  private readonly all: CompilationUnit[];
   private readonly units: RangeIndex<CompilationUnit>;
+  private declared?: Variables[];
 
   constructor(wasm: Uint8Array) {
     const { names, customSections } = readModule(wasm);
@@ -34,7 +37,8 @@ export class Symbols {
     const contents = new Map(customSections.map((section) => [section.name, section.contents]));
     const sections: Sections = (name, offset) =>
       new DwarfReader(contents.get(`.debug_${name}`) ?? new Uint8Array(), offset);
-    this.units = new RangeIndex(orNothing(() => readUnits(sections).flatMap((unit) => unit.ranges)));
+    this.all = orNothing(() => readUnits(sections));
+    this.units = new RangeIndex(orNothing(() => this.all.flatMap((unit) => unit.ranges)));
   }
 
   functionName(index: number): string {
@@ -54,6 +58,14 @@ export class Symbols {
   /** The innermost place in the user's own source that this code stands for. */
   userLocation(offset: number): Location | undefined {
     return this.locate(offset).find(({ file }) => isUserFile(file));
+  }
+
+  /** The globals, or the locals of `frame`, in a range of memory. None without full debug information. */
+  variables(from: number, to: number, frame?: StackFrame): Variable[] {
+    return orNothing(() => {
+      this.declared ??= this.all.map((unit) => new Variables(unit));
+      return this.declared.flatMap((variables) => variables.within(from, to, frame));
+    });
   }
 
   private locate(offset: number): Location[] {

@@ -1,0 +1,41 @@
+// The tags and attributes that we read (DWARF 5, tables 7.3 and 7.5).
+
+export const enum Tag {
+  Array = 0x01,
+  Class = 0x02,
+  Parameter = 0x05,
+  Structure = 0x13,
+  Typedef = 0x16,
+  InlinedSubroutine = 0x1d,
+  Const = 0x26,
+  Variable = 0x34,
+  Volatile = 0x35,
+  Restrict = 0x37,
+  Namespace = 0x39,
+  Atomic = 0x47,
+}
+
+export const enum Attribute {
+  Location = 0x02,
+  Name = 0x03,
+  ByteSize = 0x0b,
+  BitOffset = 0x0c,
+  BitSize = 0x0d,
+  LineTable = 0x10,
+  Start = 0x11,
+  End = 0x12,
+  CompilationFolder = 0x1b,
+  AbstractOrigin = 0x31,
+  Count = 0x37,
+  MemberOffset = 0x38,
+  Specification = 0x47,
+  Type = 0x49,
+  Ranges = 0x55,
+  CallColumn = 0x57,
+  CallFile = 0x58,
+  CallLine = 0x59,
+  DataBitOffset = 0x6b,
+  StringsBase = 0x72,
+  AddressesBase = 0x73,
+  RangesBase = 0x74,
+}
