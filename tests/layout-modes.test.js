@@ -108,7 +108,8 @@ test('structs and typedefs keep the mode they were declared in', () => {
     _Static_assert(__alignof__(**(handle)0) == 1 && __alignof__(*(handle)0) == 4, "innermost");
     void f(void) { typedef struct plain loose;
     #pragma HP_ALIGN HPUX_WORD
-      struct local { char c; loose l[1]; }; }
+      struct local { char c; loose l[1]; };
+      _Static_assert(sizeof(struct { char c; int i; }) == 6, "defined in an expression"); }
     struct after { char c; loose l[1]; };`);
   assert.equal(sketches(result), {
     plain: '0 4 = 8/4',

@@ -67,7 +67,9 @@ test('C++ members of every kind', () => {
     struct Classes { char a; n::Row b; char c; std::pair<int, char *> d; char e; decltype(real.b) f; };
     typedef struct { char a; n::Wide b; union { char c; n::Wide d; }; struct { n::Wide f; } e; } Unnamed;
     template <class T> struct Outer { struct Inner { typedef T U; char a; U b; } inner; };
+    template <class T> int local() { struct L { char a; T b; }; return [] { struct { char a; T b; } v; static_assert(sizeof v == 5 && sizeof(L) == 5); return 0; }(); }
     #pragma pack
+    decltype(local<int>()) instance = local<int>();
     Outer<short> outer;
     static_assert(sizeof(Unnamed) == 25, "holds only after translation");`;
   assert.equal(sketches(layOut(source, { name: 'a.cpp' })), {
@@ -79,6 +81,8 @@ test('C++ members of every kind', () => {
     Classes: '0 4 12 16 24 25 = 44/4',
     Unnamed: '0 1 9 9 17 = 25/1',
     'typeof(Unnamed.e)': '0 = 8/1',
+    L: '0 1 = 5/1',
+    '(unnamed)': '0 1 = 5/1',
     'Outer<short>': '0 = 3/1',
     'Outer<short>::Inner': '0 1 = 3/1',
   });

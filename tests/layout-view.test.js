@@ -119,6 +119,7 @@ test('a .h may be C++, whose modes are the packs', () => {
     records.map((record) => `${record.view} ${sketch(record)}`),
     ['pack1 0 4 5 = 13/1', 'pack4 0 4 8 = 16/4'],
   );
+  assert.throws(() => layOut('#pragma HP_ALIGN TIGHT', { name: 'c.h' }), /c\.h:1:1: error/);
   assert.throws(() => layOut(source, { name: 'shape.cpp', modes: ['NOPADDING'] }), /C only.*pack1/);
   assert.throws(
     () => layOut(source, { name: 'shape.cpp', modes: ['TIGHT'] }),

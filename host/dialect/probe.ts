@@ -3,7 +3,7 @@
 import { toBytes, toChars } from './bytes.js';
 import type { Frontend } from './frontend.js';
 import type { Head, Statement } from './heads.js';
-import { endOf, textAt, type Unit } from './scan.js';
+import { endOf, textAt, wordsOf, type Unit } from './scan.js';
 import { readDump, type Declarations } from './syntax-dump.js';
 
 /** Clang can restrict a dump to the declarations whose names contain a word, so the copy's wanted ones do. */
@@ -23,10 +23,8 @@ export function probe(frontend: Frontend, unit: Unit, all: Wanted, wanted: Wante
   if (!filtered) dropFunctionBodies(words, all);
   const args = ['-Xclang', '-ast-dump', ...(filtered ? ['-Xclang', `-ast-dump-filter=${MARK}`] : [])];
   // Errors are expected: the copy lacks the layouts that its assertions test. The real compile reports them.
-  const { stdout, stderr } = frontend.parse(toBytes(tokenPerLine(unit, words, rename)), [
-    ...CHECK_ONLY,
-    ...args,
-  ]);
+  const copy = tokenPerLine(unit, words, rename) + (filtered ? '' : hoistedDefinitions(unit, wanted.heads));
+  const { stdout, stderr } = frontend.parse(toBytes(copy), [...CHECK_ONLY, ...args]);
   return readDump(toChars(stdout).replaceAll(MARK, ''), stderr, unit);
 }
 
@@ -72,6 +70,17 @@ function dropFunctionBodies(words: string[], { heads, statements }: Wanted): voi
       .some((word, at) => word === 'typedef' || defines.has(body + at));
     if (!declaresTypes) words.fill('', body + 1, last);
   }
+}
+
+/** A function's dump lacks the types that C defines inside expressions, as in `sizeof(struct {...})`. */
+function hoistedDefinitions(unit: Unit, heads: Head[]): string {
+  return heads
+    .filter(({ keyword }) => /^(?:[(,]|const|volatile)$/.test(textAt(unit, keyword - 1)))
+    .map(({ keyword, close }) => {
+      const definition = wordsOf(unit, keyword, close + 1).join('\n');
+      return `\nvoid ${MARK}_holder${keyword}(void) {\n# ${keyword + 1} "u"\n${definition}; }`;
+    })
+    .join('');
 }
 
 function tokenPerLine(

@@ -145,6 +145,14 @@ function layoutEdits(frontend: Frontend, source: Outline, warn: Warn): Edit[] {
     statements: requests.flatMap(({ statement }) => statement ?? []),
   });
   if (usesModes) edits.push(...typedefEdits(unit, declarations.typedefs, packings, lp64));
+  for (const { keyword, close } of heads) {
+    const { mode, pack } = packings[keyword];
+    if (!declarations.records.has(close) && (pack || mode !== DEFAULT_MODE))
+      warn(
+        unit.tokens[keyword],
+        'layout pragmas cannot be applied to a type defined here; define it by itself',
+      );
+  }
   const starts = new RunStarts();
   const plan = (): Edit[] =>
     edits.concat(

@@ -65,7 +65,8 @@ export function layoutFile(
   try {
     return layOutAs('c');
   } catch (error) {
-    if (!(error instanceof UnalignError)) throw error;
+    // Only Clang's own errors count: C++ would pass a bad HP_ALIGN by ignoring it.
+    if (!(error instanceof UnalignError && /errors? generated/.test(error.message))) throw error;
     try {
       return layOutAs('c++');
     } catch {
