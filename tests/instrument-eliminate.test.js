@@ -12,6 +12,7 @@ import {
   brIf,
   constant,
   DROP,
+  END,
   get,
   GET_SP,
   Guest,
@@ -26,6 +27,7 @@ import {
   store32,
   SUB,
   tee,
+  VOID,
 } from './support/wasm.js';
 
 const RUNS = Number(process.env.UNALIGN_FUZZ_RUNS ?? 400);
@@ -44,8 +46,10 @@ function observer(wasm, options, hookThrows) {
     throw new WebAssembly.Exception(guest.exports.tag, []);
   };
   const guest = new Guest(wasm, options, {
-    note: (value) => void guest.events.push(value),
-    mayThrow: (value) => value & 8 && leave(),
+    env: {
+      note: (value) => void guest.events.push(value),
+      mayThrow: (value) => value & 8 && leave(),
+    },
   });
   guest.beforeFixup = () => hookThrows && guest.events.length % 3 === 0 && leave();
   return (values) => {
@@ -153,6 +157,35 @@ test('checks that cannot fail are dropped', () => {
     [walk, { trapNull: true }, 2],
   ]) {
     assert.is(countChecks(body, options), checks, JSON.stringify(options));
+  }
+});
+
+test('what is known of a local goes no further than it holds', () => {
+  const aligned = [constant(0x4000), set(2)];
+  const spoil = [get(0), set(2)];
+  const [TRY, CATCH, THROW] = [
+    [0x06, VOID],
+    [0x07, 0],
+    [0x08, 0],
+  ];
+  for (const [name, body] of Object.entries({
+    'replaced while its value waits': [aligned, read([get(2), spoil])],
+    'checked with an offset': [spoil, read(get(2), 2)],
+    'checked after an addition': [spoil, read([get(2), constant(2), ADD])],
+    'replaced before a throw': [aligned, TRY, spoil, THROW, CATCH, END],
+    'replaced in an inner try': [aligned, TRY, TRY, spoil, THROW, 0x18, 0, CATCH, END],
+  })) {
+    const guest = new Guest(moduleOf([body, read(get(2))]), { arch: 'ia64' });
+    assert.throws(
+      () => guest.call('main', 0x4002, 0),
+      (error) => error instanceof Stop,
+      name,
+    );
+    assert.equal(
+      guest.events.map(({ address }) => address),
+      [0x4002],
+      name,
+    );
   }
 });
 

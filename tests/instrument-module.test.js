@@ -33,6 +33,7 @@ import {
   SUB,
   tee,
   text,
+  u32,
   UNREACHABLE,
   V128,
   vector,
@@ -151,7 +152,7 @@ test('watched calls report their arguments and result, and marked calls their of
     wasm,
     { arch: 'none', watch: ['release', 'allocate', 'absent'], markCall },
     {
-      probe: () => void callers.push(guest.exports[CALLER].value),
+      env: { probe: () => void callers.push(guest.exports[CALLER].value) },
     },
   );
   guest.call('main');
@@ -160,6 +161,17 @@ test('watched calls report their arguments and result, and marked calls their of
     [offsetOf(wasm, release), 0, 9, 0, 0, 0],
   ]);
   assert.equal(callers, [offsetOf(wasm, allocate), 0]);
+});
+
+test('a watched tail call is reported too', () => {
+  const tailCall = [0x12, 0];
+  const wasm = assemble([
+    { name: 'allocate', params: [I32], results: [I32], body: [get(0), constant(1), ADD] },
+    { name: 'main', results: [I32], body: [constant(5), tailCall] },
+  ]);
+  const guest = new Guest(wasm, { arch: 'ia64', watch: ['allocate'], markCall: () => true });
+  assert.is(guest.call('main'), 6);
+  assert.equal(guest.events, [[offsetOf(wasm, tailCall), 0, 5, 0, 0, 6]]);
 });
 
 test('maxPages caps memory and never raises its maximum', () => {
@@ -205,6 +217,10 @@ test('what cannot be checked is refused by name', () => {
     [memories([0, 4]), /needs 256 KiB/, { maxPages: 3 }],
     [instrument(withBody([]), OPTIONS), /already instrumented/],
     [new Uint8Array(MAX_MODULE_SIZE + 1), /limit of 128 MiB/],
+    [
+      Buffer.concat([binary(10, u32(33 << 20)), new Uint8Array(33 << 20)]),
+      /code is over the limit of 32 MiB/,
+    ],
   ]) {
     const error = caught(() => instrument(wasm, { ...OPTIONS, ...options }));
     assert.instance(error, UnalignError, error.stack);

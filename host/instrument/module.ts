@@ -3,6 +3,8 @@ import { Op, Type } from './opcodes.js';
 import { damaged, Reader, unsupported } from './reader.js';
 
 export const MAX_MODULE_SIZE = 128 << 20;
+/** Instrumenting takes about twenty times the code's size in memory. */
+const MAX_CODE_SIZE = 32 << 20;
 
 export const enum Section {
   Custom,
@@ -172,10 +174,12 @@ function readNames(section: Reader, module: Module): void {
   }
 }
 
+function checkSize(what: string, size: number, limit: number): void {
+  if (size > limit) throw new UnalignError(`${what} is over the limit of ${limit >> 20} MiB`);
+}
+
 function checkHeader(bytes: Uint8Array): void {
-  if (bytes.length > MAX_MODULE_SIZE) {
-    throw new UnalignError(`the WebAssembly module is over the limit of ${MAX_MODULE_SIZE >> 20} MiB`);
-  }
+  checkSize('the WebAssembly module', bytes.length, MAX_MODULE_SIZE);
   const differsAt = HEADER.findIndex((byte, at) => bytes[at] !== byte);
   if (differsAt < 0) return;
   if (differsAt < 4) throw new UnalignError('the input is not a WebAssembly module');
@@ -209,7 +213,10 @@ export function readModule(bytes: Uint8Array): Module {
       continue;
     }
     module.sections.set(id, new Reader(bytes, reader.at, reader.end));
-    if (id === Section.Code) module.codeStart = reader.at;
+    if (id === Section.Code) {
+      checkSize("the WebAssembly module's code", reader.end - reader.at, MAX_CODE_SIZE);
+      module.codeStart = reader.at;
+    }
     const readEntry = ENTRY_READERS[id];
     if (readEntry) reader.vector(() => readEntry(reader, module));
   }

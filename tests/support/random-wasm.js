@@ -135,7 +135,8 @@ export function randomModule(seed) {
     const simple = [
       access,
       access,
-      access,
+      () => access(get(pointerLocal())),
+      () => access(get(pointerLocal())),
       () => [pointer(), set(pointerLocal())],
       () => advance(pointerLocal()),
       () => advance(counterLocal()),

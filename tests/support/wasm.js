@@ -83,10 +83,10 @@ export class Stop extends Error {}
 export class Guest {
   events = [];
 
-  constructor(wasm, options, env = {}) {
+  constructor(wasm, options, imports = {}) {
     const module = new WebAssembly.Module(options ? instrument(wasm, options) : wasm);
     this.options = options;
-    this.exports = new WebAssembly.Instance(module, { env }).exports;
+    this.exports = new WebAssembly.Instance(module, imports).exports;
     this.bytes = new Uint8Array(this.exports.memory.buffer);
     if (!options) return;
     this.map = readMap(module);
