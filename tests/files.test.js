@@ -12,8 +12,13 @@ struct record { char tag; int value; } record; /* NOTE */
 #include <stdio.h>
 int main(void) {
   int *plain = &record.value; /* NOTE */
-  printf("%d\\n", (int)sizeof record + \\
+#define SAME(a, b) a
+  printf("%d\\
+\\n", SAME((int)sizeof record,
+  0) /* NOTE
+  */ + \\
     *plain);
+  return *plain;
 }
 `;
 
@@ -30,7 +35,13 @@ test('line ends, a BOM, Latin-1 comments and odd paths change nothing', async ()
     const { stdout, sites } = await check(join(folder, name));
     assert.equal(
       [stdout, sites.map(({ file, line, column }) => [file, line, column])],
-      ['5\n', [[join(folder, name), 8, 5]]],
+      [
+        '5\n',
+        [
+          [join(folder, name), 12, 5],
+          [join(folder, name), 13, 10],
+        ],
+      ],
     );
   }
 });

@@ -141,6 +141,10 @@ test("errors point at the user's file and line, and say what would link", async 
   const header = { 'inc/bad.h': '#pragma pack 1\nstruct s { int a; };\n#pragma pack\nint broken = ;' };
   await refuses(compileText('\n#include "inc/bad.h"', { sources: header }), /inc\/bad.h:4:14: error/m);
   await refuses(compileText('int main(void) {\n return nowhere;\n}'), /^test.c:2:9: error/);
+  assert.match(
+    (await compileText('#pragma pack 1\n#warning mind\n#pragma pack\nmain() {}')).warnings,
+    /:2:2: warning: mind/,
+  );
   await refuses(compileText('int helper(void) { return 0; }'), /has no main/);
   await refuses(compileText('int main(void) { return missing(); }'), /test.c: undefined symbol: missing/);
   const arming = 'void allow_unaligned_data_access();\nint main() { allow_unaligned_data_access(); }';

@@ -11,6 +11,8 @@ export interface UnitFrontend extends Frontend {
   run(args: string[]): ToolRun;
   /** Every path of the user's that Clang has asked for so far, found or not. */
   lookups: Set<string>;
+  /** What `preprocess` was told, such as a `#warning`. Parsing its text does not repeat that. */
+  preprocessorWarnings: string;
 }
 
 /** `setjmp` is built on WebAssembly's exceptions; both halves of a compile must know. */
@@ -90,7 +92,7 @@ export function createFrontend(
     return { ...result, stderr: quoteOriginalLines(result.stderr, readFile) };
   }
 
-  return {
+  const frontend: UnitFrontend = {
     language,
     arch: settings.arch,
     os,
@@ -98,10 +100,16 @@ export function createFrontend(
     optimize: flags.optimize,
     lookups,
     run,
-    preprocess: () => succeeded(run(['-E'])).stdout,
+    preprocessorWarnings: '',
+    preprocess() {
+      const { stdout, stderr } = succeeded(run(['-E']));
+      frontend.preprocessorWarnings = stderr.trimEnd();
+      return stdout;
+    },
     parse,
     readFile,
   };
+  return frontend;
 }
 
 /** The result of a run that went well; otherwise throws what the compiler said. */

@@ -71,7 +71,11 @@ export function link(
   const { split, trapNull } = settings.flags;
   // The map comes first, and a module starts with a zero byte.
   const wasm = result.stdout.subarray(result.stdout.indexOf(0));
-  const placed = readLinkMap(decodeText(result.stdout.subarray(0, -wasm.length)), work);
+  const map = decodeText(result.stdout.subarray(0, -wasm.length));
+  // The C library's reference to `main` is weak, so the linker makes up a stub.
+  if (map.includes('<internal>:(__main_argc_argv)'))
+    throw new UnalignError('link error: the program has no main');
+  const placed = readLinkMap(map, work);
   const record: BuildRecord = { format: BUILD_FORMAT, arch, os, split, trapNull, ...placed };
   return {
     wasm: concatBytes([wasm, customSection(BUILD_SECTION, JSON.stringify(record))]),
@@ -104,8 +108,6 @@ const HINTS: Record<string, string | undefined> = {
 };
 
 function explain(messages: string): string {
-  if (/undefined symbol: (?:__main_argc_argv|main)$/m.test(messages))
-    return 'link error: the program has no main';
   const lines = messages
     .trimEnd()
     .split('\n')

@@ -1,10 +1,10 @@
 import { TOOLCHAIN_PREFIX } from '../build-record.js';
 import { toChars } from '../dialect/bytes.js';
-import { needsDialect, preprocess, translate } from '../dialect/index.js';
+import { needsDialect, preprocess, sourceLines, translate } from '../dialect/index.js';
 import { UnalignError } from '../errors.js';
 import { decodeText } from '../text.js';
 import { hideCastOperands } from './casts.js';
-import { createFrontend, succeeded, TARGET_ARGS, type UnitFrontend } from './frontend.js';
+import { createFrontend, succeeded, TARGET_ARGS } from './frontend.js';
 import { applyTargetRules, type TargetIr } from './ir/index.js';
 import type { Signature, UnitSymbols } from './ir/linkage.js';
 import type { SourcePlace } from './ir/metadata.js';
@@ -35,7 +35,9 @@ export function compileUnit(job: UnitJob, compiler: Compiler, tree: SourceTree):
   checkSource(path, tree);
 
   const irArgs = emitIrArgs(settings, compiler);
-  const sourceAt = sourceReader(frontend);
+  const lineAt = sourceLines(frontend.readFile);
+  const sourceAt = ({ file, line, column }: SourcePlace): string =>
+    lineAt(file, line)?.slice(column - 1) ?? '';
   const lower = (ir: Uint8Array): TargetIr =>
     applyTargetRules(decodeText(ir), settings, new Map(job.definitions), sourceAt);
 
@@ -68,7 +70,13 @@ export function compileUnit(job: UnitJob, compiler: Compiler, tree: SourceTree):
   return {
     path,
     object: succeeded(code).stdout,
-    warnings: [...(translation?.warnings ?? []), emitted.stderr.trimEnd()].filter(Boolean).join('\n'),
+    warnings: [
+      translation ? frontend.preprocessorWarnings : '',
+      ...(translation?.warnings ?? []),
+      emitted.stderr.trimEnd(),
+    ]
+      .filter(Boolean)
+      .join('\n'),
     usesLongDouble: ir.text.includes('fp128'),
     lookups: [...frontend.lookups],
     ...ir.symbols,
@@ -108,14 +116,4 @@ export function checkSource(path: string, tree: SourceTree): void {
     throw new UnalignError(`${path}: the file is UTF-16; save it as UTF-8`);
   }
   if (bytes.includes(0)) throw new UnalignError(`${path}: a binary file, not source text`);
-}
-
-/** Gives the rest of a source line from a place on. */
-function sourceReader(frontend: UnitFrontend): (place: SourcePlace) => string {
-  const files = new Map<string, string[]>();
-  return ({ file, line, column }) => {
-    if (!files.has(file))
-      files.set(file, toChars(frontend.readFile(file) ?? new Uint8Array()).split(/\r\n?|\n/));
-    return files.get(file)![line - 1]?.slice(column - 1, column + 40) ?? '';
-  };
 }

@@ -1,4 +1,5 @@
-// `clang -E` collapses spacing, but a fault report puts a caret under the access: put the columns back.
+// `clang -E` collapses spacing and joins continued lines, but a fault report puts a caret under the access:
+// put the tokens back.
 import { readable, toBytes, toChars } from './bytes.js';
 import { resumeAt } from './edits.js';
 import type { Frontend } from './frontend.js';
@@ -33,11 +34,15 @@ export function preprocess(frontend: Frontend): Uint8Array {
   const lineAt = sourceLines(frontend.readFile);
   const pieces: string[] = [];
   let copied = 0;
-  for (const row of rowsOf(tokens)) {
-    const { file, line, start } = row[0];
-    pieces.push(text.slice(copied, start), respace(text, row, lineAt(file, line) ?? ''));
+  rowsOf(tokens).forEach((row, index, rows) => {
+    const [first, next] = [row[0], rows[index + 1]?.[0]];
+    const end = next?.file === first.file ? next.line : Infinity;
+    const original = sourceTokens(first, (line) =>
+      line < end || line === first.line ? lineAt(first.file, line) : undefined,
+    );
+    pieces.push(text.slice(copied, first.start), respace(text, row, original));
     copied = endOf(row.at(-1)!);
-  }
+  });
   return toBytes(pieces.join('') + text.slice(copied));
 }
 
@@ -53,42 +58,60 @@ function rowsOf(tokens: Token[]): Token[][] {
   return rows;
 }
 
-/** The tokens of a source line from a column on, which is where the preprocessor found the first. */
-function sourceTokens(source: string, from: number): { text: string; column: number }[] {
-  const code = source
-    .slice(from - 1)
-    .replace(/"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|\/\/.*|\/\*.*?(?:\*\/|$)|\\$/g, (found) =>
-      /^["']/.test(found) ? found : ' '.repeat(found.length),
-    );
+type Placed = Pick<Token, 'text' | 'line' | 'column'>;
+
+const LITERAL_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+const MAX_JOINED_LINES = 50;
+
+/**
+ * The source's tokens from `first` on, as far as the preprocessor may have put them on one line: past a
+ * backslash, through a comment, and to the end of a macro's arguments.
+ */
+function sourceTokens(first: Token, lineAt: (line: number) => string | undefined): Placed[] {
+  const starts: number[] = [];
+  let [joined, code] = ['', ''];
+  for (let goesOn = true; goesOn && starts.length < MAX_JOINED_LINES;) {
+    const source = lineAt(first.line + starts.length);
+    if (source === undefined || (starts.length > 0 && /^\s*#/.test(source))) break;
+    const skipped = starts.push(joined.length) === 1 ? first.column - 1 : 0;
+    const isSpliced = source.endsWith('\\');
+    joined += ' '.repeat(skipped) + (isSpliced ? source.slice(skipped, -1) : `${source.slice(skipped)}\n`);
+    let inComment = false;
+    code = joined.replace(LITERAL_OR_COMMENT, (found) => {
+      inComment = found.startsWith('/*') && !found.endsWith('*/');
+      return found.startsWith('/') ? ' '.repeat(found.length) : found;
+    });
+    goesOn = isSpliced || inComment || code.split('(').length > code.split(')').length;
+  }
   let at = 0;
-  return splitTokens(code).map((text) => {
-    at = code.indexOf(text, at) + text.length;
-    return { text, column: from + at - text.length };
+  return splitTokens(code.replaceAll('\n', ' ')).map((text) => {
+    const start = code.indexOf(text, at);
+    const below = starts.findLastIndex((lineStart) => lineStart <= start);
+    at = start + text.length;
+    return { text, line: first.line + below, column: start - starts[below] + 1 };
   });
 }
 
-/** Tokens before the first macro and after the last one are the same in both lines, and can be placed. */
-function respace(text: string, row: Token[], source: string): string {
-  const original = sourceTokens(source, row[0].column);
+/** Tokens before the first macro and after the last one are the same in both texts, and can be placed. */
+function respace(text: string, row: Token[], original: Placed[]): string {
   const shared = Math.min(row.length, original.length);
   let [head, tail] = [0, 0];
   while (head < shared && row[head].text === original[head].text) head++;
   while (head + tail < shared && row.at(-1 - tail)!.text === original.at(-1 - tail)!.text) tail++;
 
   let result = row[0].text;
-  let column = row[0].column + result.length;
+  let [line, column] = [row[0].line, row[0].column + result.length];
   for (let index = 1; index < row.length; index++) {
     const token = row[index];
     const gap = text.slice(endOf(row[index - 1]), token.start);
     const inTail = index >= row.length - tail;
-    const wanted = (inTail ? original.at(index - row.length) : index <= head ? original[index] : undefined)
-      ?.column;
-    if (wanted !== undefined && wanted >= column + gap.length) {
-      result += ' '.repeat(wanted - column);
-      column = wanted;
-    } else if (wanted !== undefined && index === row.length - tail) {
-      result += resumeAt(token.line, wanted);
-      column = wanted;
+    const wanted = inTail ? original.at(index - row.length) : index <= head ? original[index] : undefined;
+    if (wanted?.line === line && wanted.column >= column + gap.length) {
+      result += ' '.repeat(wanted.column - column);
+      column = wanted.column;
+    } else if (wanted && (wanted.line !== line || index === row.length - tail)) {
+      result += resumeAt(wanted.line, wanted.column);
+      ({ line, column } = wanted);
     } else {
       result += gap;
       column += gap.length;
@@ -96,5 +119,6 @@ function respace(text: string, row: Token[], source: string): string {
     result += token.text;
     column += token.text.length;
   }
-  return result;
+  // What follows counts its lines from the row's own.
+  return line === row[0].line ? result : result + resumeAt(row[0].line, 1);
 }
