@@ -4,6 +4,7 @@ const STEPS: Record<string, () => Promise<unknown>> = {
   core: async () => (await import('./build-core.js')).buildCore(),
   guest: async () => (await import('./embed.js')).embed('host/compile/guest', 'GUEST_FILES'),
   costs: async () => (await import('./embed.js')).embed('host/costs/kernels', 'COST_KERNELS'),
+  bench: async () => (await import('./embed.js')).embed('bench', 'BENCH_FILES'),
   bundle: async () => (await import('./bundle.js')).bundle(),
   types: async () => (await import('./bundle.js')).emitTypes(),
 };

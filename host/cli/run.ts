@@ -21,7 +21,7 @@ function parseSize(text: string): number {
   return bytes;
 }
 
-function parseSeconds(text: string): number {
+export function parseSeconds(text: string): number {
   const [, amount, unit] = /^(\d*\.?\d+)(ms|s|m)?$/.exec(text) ?? [];
   if (!(Number(amount) > 0)) throw new InvalidArgumentError('Use a number of seconds, such as 2.5.');
   return Number(amount) * (unit === 'ms' ? 0.001 : unit === 'm' ? 60 : 1);

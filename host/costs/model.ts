@@ -15,7 +15,8 @@ export const PUBLISHED_TRAP_COSTS: TrapCost[] = [
     system: 'Alpha, OpenVMS',
     basis: 'estimated',
     cost: { accesses: 100 },
-    source: 'eight-cubed, "Tracing alignment faults on OpenVMS IA64": about 100 instructions',
+    source:
+      'eight-cubed, "Tracing alignment faults on OpenVMS IA64": about 100 instructions, taken as accesses',
   },
   {
     system: 'MIPS, Linux',
