@@ -1,4 +1,4 @@
-// No pointer in sight, yet every method has one.
+// One packed member, written from outside and from inside.
 #include <stdio.h>
 
 #pragma pack 1

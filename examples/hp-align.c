@@ -1,4 +1,4 @@
-/* HP_ALIGN changes the struct. It does not change int *. */
+/* A struct laid out as on HP's older Series 300. */
 #include <stdio.h>
 
 #pragma HP_ALIGN HPUX_WORD PUSH

@@ -1,4 +1,4 @@
-/* An Ethernet header has 14 bytes, so the IP header after it is misaligned. */
+/* An IP header, parsed where it lies in an Ethernet frame. */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>

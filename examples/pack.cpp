@@ -1,4 +1,4 @@
-// HP's pack squeezes scalars, but not a struct defined outside it.
+// A packed struct that holds an ordinary one.
 #include <stddef.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* A packed member is safe by name, and fatal through a plain pointer. */
+/* A packed member, read by name and then through a pointer. */
 #include <stdio.h>
 
 #pragma pack 1

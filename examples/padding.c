@@ -1,4 +1,4 @@
-/* The compiler leaves holes so that every member is aligned. */
+/* Where does the compiler put each member? */
 #include <stddef.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* A signal handler can finish each faulting access. Link with -lunalign. */
+/* HP's signal handler at work. Link with -lunalign. */
 #include <stdio.h>
 
 void allow_unaligned_data_access(void);

@@ -1,4 +1,4 @@
-/* +u2 moves two bytes at a time, and +u1 one. Try each. */
+/* Two misaligned members. Try +u2, then +u1. */
 #include <stdio.h>
 
 #pragma pack 1

@@ -1,4 +1,4 @@
-/* The same address is good enough for one machine and not for another. */
+/* One address, two machines. Try --arch ia64. */
 #include <stdio.h>
 
 #ifndef FIXED

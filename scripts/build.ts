@@ -6,6 +6,7 @@ const STEPS: Record<string, () => Promise<unknown>> = {
   costs: async () => (await import('./embed.js')).embed('host/costs/kernels', 'COST_KERNELS'),
   bench: async () => (await import('./embed.js')).embed('bench', 'BENCH_FILES'),
   bundle: async () => (await import('./bundle.js')).bundle(),
+  playground: async () => (await import('./build-playground.js')).buildPlayground(),
   types: async () => (await import('./bundle.js')).emitTypes(),
 };
 

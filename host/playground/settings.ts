@@ -1,5 +1,3 @@
-import { parseFlags } from '../compile/flags.js';
-import type { BuildSettings } from '../compile/settings.js';
 import { ARCHES, SYSTEMS } from '../machine/target.js';
 
 /** Every value of every switch. The first is the default, as on the command line. */
@@ -34,11 +32,6 @@ export function flagsOf({ source, settings: { split, optimize, fixed } }: Experi
     fixed && '-DFIXED',
     source.includes('allow_unaligned_data_access') && '-lunalign',
   ].filter((flag) => typeof flag === 'string');
-}
-
-export function buildSettingsOf(experiment: Experiment): BuildSettings {
-  const { arch, os } = experiment.settings;
-  return { arch, os, placement: 'boundary', flags: parseFlags(flagsOf(experiment)) };
 }
 
 /** The same experiment at a terminal. */

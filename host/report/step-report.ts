@@ -8,7 +8,7 @@ import { STEP_MEMORY, type StepResult } from '../machine/step.js';
 import type { Target } from '../machine/target.js';
 import { counted, type Palette, palette } from './terminal.js';
 
-const MACHINES = { 'pa-risc': 'PA-RISC 1.1', 'pa-risc-2.0': 'PA-RISC 2.0', ia64: 'IA-64', none: '' };
+export const MACHINES = { 'pa-risc': 'PA-RISC 1.1', 'pa-risc-2.0': 'PA-RISC 2.0', ia64: 'IA-64', none: '' };
 
 const FRAME_REGISTERS: Record<string, string> = {
   IIR: 'the instruction word',
@@ -29,7 +29,7 @@ const OUTCOMES: Record<Exclude<StepResult['outcome'], 'trapped'>, string> = {
 };
 
 const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`.trimEnd());
-const byteText = (byte: number): string => byte.toString(16).padStart(2, '0');
+export const byteText = (byte: number): string => byte.toString(16).padStart(2, '0');
 
 function columns(rows: string[][]): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
@@ -65,21 +65,22 @@ function accessLine({ access, size, address, required }: StepResult): string {
   return `A ${access} of ${required < size && required === 1 ? 'up to ' : ''}${counted(size, 'byte')} at ${address}${required > 1 ? `, which is ${verdict}` : ''}.`;
 }
 
-function frameLines({ registers, slot, statusBits }: TrapFrame): string[] {
+/** Each is a register's name, its value and its meaning. */
+export function frameRows({ registers, slot, statusBits }: TrapFrame): string[][] {
   const status = statusBits && `bits set: ${statusBits.join(', ') || 'none'}; ei = ${slot}`;
   const rows = Object.entries(registers).map(([name, value]) => [
     name,
     value,
     (name === 'ISR' && status) || FRAME_REGISTERS[name],
   ]);
-  return columns(slot === undefined ? rows : [...rows, ['slot', String(slot), 'IPSR.ri']]);
+  return slot === undefined ? rows : [...rows, ['slot', String(slot), 'IPSR.ri']];
 }
 
 function trapLines(trap: TrapFrame, paint: Palette): string[] {
   const place = trap.number === undefined ? `vector ${trap.vector}` : `interruption ${trap.number}`;
   return [
     `${paint.bold(paint.red(`Trap: ${trap.name}`))} (${place}). No register or memory has changed.`,
-    ...indent(frameLines(trap)),
+    ...indent(columns(frameRows(trap))),
   ];
 }
 

@@ -1,0 +1,88 @@
+// What the page asks of the compiler, as plain data. The build does the likely jobs beforehand.
+import { parseFlags } from '../../compile/flags.js';
+import type { BuiltProgram } from '../../compile/program.js';
+import type { BuildSettings } from '../../compile/settings.js';
+import { rateCase, remedyCases, SHARES, type CostCase, type KernelBuild } from '../../costs/index.js';
+import { decodeText } from '../../text.js';
+import { experimentOf, type Lesson } from '../lessons.js';
+import { flagsOf, type Experiment } from '../settings.js';
+
+export interface Job {
+  product: 'program' | 'layout';
+  file: string;
+  source: string;
+  settings: BuildSettings;
+  /** For a layout, as `unalign layout --mode`. */
+  modes?: string[];
+}
+
+/** Beside HP's modes, Layout offers the source as it is, and the source without its pragmas. */
+export const AS_WRITTEN = 'as-written';
+export const NO_PRAGMAS = 'no-pragmas';
+const LAYOUT_PRAGMA = /^[ \t]*#[ \t]*pragma[ \t]+(?:pack|HP_ALIGN)\b.*/gim;
+
+/** A 32-bit load obeys one rule on all three machines, so one of them can stand for all. */
+const COST_ARCH = 'pa-risc';
+
+export const keyOf = (job: Job): string => JSON.stringify(job);
+
+/** Takes apart what `compileJob` gives for a program. */
+export function readProgram(bytes: Uint8Array): Pick<BuiltProgram, 'wasm' | 'warnings'> {
+  const start = bytes.indexOf(0);
+  return { warnings: decodeText(bytes.subarray(0, start)), wasm: bytes.slice(start) };
+}
+
+function buildSettingsOf(experiment: Experiment): BuildSettings {
+  const { arch, os } = experiment.settings;
+  return { arch, os, placement: 'boundary', flags: parseFlags(flagsOf(experiment)) };
+}
+
+export function programJob(experiment: Experiment): Job {
+  const { file, source } = experiment;
+  return { product: 'program', file, source, settings: { ...buildSettingsOf(experiment), variables: true } };
+}
+
+/** A mode yields to the source's own pragmas, so they are taken out for it to show. */
+export function layoutJob(experiment: Experiment, mode: string): Job {
+  const { file, source, settings } = experiment;
+  return {
+    product: 'layout',
+    file,
+    source: mode === AS_WRITTEN ? source : source.replace(LAYOUT_PRAGMA, ''),
+    settings: buildSettingsOf({ ...experiment, settings: { ...settings, split: 0, optimize: 0 } }),
+    modes: mode === AS_WRITTEN || mode === NO_PRAGMAS ? [] : [mode],
+  };
+}
+
+export const layoutModesOf = (lesson: Lesson): [string, string] => [AS_WRITTEN, lesson.compare ?? NO_PRAGMAS];
+
+export function kernelJob({ path, source, arch, flags }: KernelBuild): Job {
+  const settings: BuildSettings = { arch, os: 'hpux', placement: 'boundary', flags: parseFlags(flags) };
+  return { product: 'program', file: path, source, settings };
+}
+
+export function costCases(): { remedies: CostCase[]; fixupByShare: CostCase[]; split: CostCase } {
+  return {
+    remedies: remedyCases(COST_ARCH, 'int32', 'load'),
+    fixupByShare: SHARES.map((share) => rateCase(COST_ARCH, 'fixup', share)),
+    split: rateCase(COST_ARCH, '+u1', 1),
+  };
+}
+
+export const kernelBuilds = (): KernelBuild[] =>
+  Object.values(costCases())
+    .flat()
+    .map(({ build }) => build);
+
+/** Each lesson as it opens, as its suggestions leave it, and under `+u1` and `+u2`; then the cost kernels. */
+export function precompiledJobs(lessons: Lesson[]): Job[] {
+  const jobs = lessons.flatMap((lesson) =>
+    [{}, { split: 1 } as const, { split: 2 } as const, ...lesson.tries.map(({ settings }) => settings)]
+      .map((changes) => experimentOf(lesson, changes))
+      .flatMap((experiment) => [
+        programJob(experiment),
+        ...layoutModesOf(lesson).map((mode) => layoutJob(experiment, mode)),
+      ]),
+  );
+  return [...new Map([...jobs, ...kernelBuilds().map(kernelJob)].map((job) => [keyOf(job), job])).values()];
+}

@@ -1,0 +1,74 @@
+import { instrument } from '../../instrument/index.js';
+import { Executable } from '../../process/executable.js';
+import { Process } from '../../process/process.js';
+import type { RunResult } from '../../process/result.js';
+import type { Streams } from '../../process/streams.js';
+import type { Variable } from '../../symbols/variables.js';
+import { replay, type Replay } from './replay.js';
+
+const MAX_OUTPUT = 20_000;
+const MAX_MEMORY = 256 << 20;
+const MAX_SITES = 50;
+const [MAX_GLOBALS, GLOBAL_BYTES] = [4, 40];
+
+export interface RunRequest {
+  wasm: Uint8Array;
+  name: string;
+  fixup: boolean;
+}
+
+/** A stretch of memory, and the variables that hold it. */
+export interface Snapshot {
+  start: number;
+  bytes: number[];
+  variables: Variable[];
+}
+
+export interface RunReply {
+  result: RunResult;
+  /** For the first sites, and the fatal one. */
+  replays: Replay[];
+  /** The beginnings of the program's first global structs, as it left them. */
+  globals: Snapshot[];
+}
+
+export function runProgram({ wasm, name, fixup }: RunRequest, print: (text: string) => void): RunReply {
+  const executable = new Executable(wasm, { mode: 'run', fixup, maxMemory: MAX_MEMORY, variables: true });
+  const module = new WebAssembly.Module(instrument(wasm, executable.instrumentOptions));
+  const guest = new Process(executable, module, { args: [name], streams: cappedTerminal(print) });
+  const result = guest.run();
+  const shown = result.sites.filter((site, index) => index < MAX_SITES || site.outcome === 'fatal');
+  return {
+    result,
+    replays: shown.map((site) => replay(site, executable.target)),
+    globals: globalStructs(executable, guest.exports.memory as WebAssembly.Memory),
+  };
+}
+
+/** As a terminal, so that the C library sends each line at once and Stop loses none. */
+function cappedTerminal(print: (text: string) => void): Streams {
+  const decoder = new TextDecoder();
+  let room = MAX_OUTPUT;
+  return {
+    terminals: [true, true, true],
+    read: () => new Uint8Array(),
+    write(_descriptor, bytes) {
+      if (room < 0) return;
+      print(decoder.decode(bytes.subarray(0, room), { stream: true }));
+      room -= bytes.length;
+      if (room < 0) print(`\n[Only the first ${MAX_OUTPUT / 1000} kB of output are shown.]`);
+    },
+  };
+}
+
+function globalStructs({ symbols, record }: Executable, memory: WebAssembly.Memory): Snapshot[] {
+  const snapshots: Snapshot[] = [];
+  for (const [, start, size] of record!.globals) {
+    const end = start + Math.min(size, GLOBAL_BYTES);
+    const variables = symbols.variables(start, end);
+    if (!variables.some(({ name, members }) => members.some((member) => member.name !== name))) continue;
+    const bytes = [...new Uint8Array(memory.buffer).subarray(start, end)];
+    if (snapshots.push({ start, bytes, variables }) === MAX_GLOBALS) break;
+  }
+  return snapshots;
+}

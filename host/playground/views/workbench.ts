@@ -1,0 +1,87 @@
+// The controls around the editor.
+import { MACHINES } from '../../report/step-report.js';
+import { byId, h, labelled, select, show } from '../dom.js';
+import { extensionOf, LANGUAGES, withExtension, type State } from '../link.js';
+import { CHOICES, type Settings } from '../settings.js';
+import { SITE } from '../site.js';
+
+interface Actions {
+  onRun(): void;
+  onStop(): void;
+  onReset(): void;
+  onRename(file: string): void;
+}
+
+export function showToolbar({ file, source, lesson }: State, isBusy: boolean, actions: Actions): void {
+  const languages = LANGUAGES.map((extension): [string, string] => [
+    extension,
+    extension === 'c' ? 'C' : 'C++',
+  ]);
+  const language = select('language', languages, extensionOf(file), (extension) =>
+    actions.onRename(withExtension(file, extension)),
+  );
+  language.ariaLabel = 'Language';
+  show(
+    byId('toolbar'),
+    h('code', { class: 'file' }, file),
+    source !== lesson.source &&
+      h('button', { id: 'reset', class: 'quiet', onclick: actions.onReset }, 'Reset'),
+    language,
+    h('button', { id: 'stop', 'aria-disabled': !isBusy, onclick: actions.onStop }, 'Stop'),
+    h('button', { id: 'run', class: 'primary', title: 'Ctrl+Enter', onclick: actions.onRun }, 'Run'),
+  );
+}
+
+export function showSwitches({ settings }: State, onChange: (changes: Partial<Settings>) => void): void {
+  const menu = <Name extends keyof Settings>(
+    name: Name,
+    label: string,
+    text: (value: Settings[Name]) => string,
+  ): HTMLElement => {
+    const values = CHOICES[name] as readonly unknown[] as Settings[Name][];
+    const options = values.map((value): [Settings[Name], string] => [value, text(value)]);
+    return labelled(
+      label,
+      select(name, options, settings[name], (value) => onChange({ [name]: value })),
+    );
+  };
+  const toggle = (name: 'fixup' | 'fixed', label: string, title: string): HTMLElement => {
+    const onchange = (): void => onChange({ [name]: !settings[name] });
+    return h(
+      'label',
+      { title },
+      h('input', { id: name, type: 'checkbox', checked: settings[name], onchange }),
+      label,
+    );
+  };
+  show(
+    byId('switches'),
+    menu('arch', 'Machine', (arch) => MACHINES[arch] || 'No rules'),
+    menu('os', 'System', (os) => (os === 'hpux' ? 'HP-UX' : 'Linux')),
+    menu('split', 'Split', (split) => (split ? `+u${split}` : 'None')),
+    menu('optimize', 'Optimise', (level) => `-O${level}`),
+    h(
+      'div',
+      { class: 'toggles' },
+      toggle('fixup', 'Fixup handler', 'As if main began with allow_unaligned_data_access()'),
+      toggle('fixed', '-DFIXED', 'Compile the lines under #ifdef FIXED'),
+    ),
+  );
+}
+
+/** With no figure, takes the bar away. */
+export function showDownload(bytes?: number): void {
+  if (bytes === undefined) return show(byId('download'));
+  const megabytes = (count: number): number => Math.round(count / 1e6);
+  const { size } = SITE.compiler;
+  show(
+    byId('download'),
+    h(
+      'label',
+      {},
+      'Loading the compiler',
+      h('progress', { value: bytes, max: size }),
+      `${megabytes(bytes)} of ${megabytes(size)} MB`,
+    ),
+  );
+}

@@ -1,0 +1,88 @@
+// What needs Clang in the browser.
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { servePlayground } from '../support/playground.js';
+import { launchChromium, replaceSource, verdict, visit } from './session.js';
+
+const [browser, server] = await Promise.all([launchChromium(), servePlayground()]);
+test.after(() => (server.stop(), browser.close()));
+
+const open = (fragment, act) => visit(browser, server.url.href, fragment, act);
+
+async function run(page, source) {
+  await replaceSource(page, source);
+  await page.keyboard.press('Control+Enter');
+}
+
+const MARKUP = '<img src=x><b>bold</b>';
+const PROGRAM = `#include <stdio.h>
+int main(void) {
+  struct __attribute__((packed)) { short a; double b; } local = { 6, 7 };
+  printf("${MARKUP} %g\\n", local.a * local.b);
+  double *p = (double *)((char *)&local + 2);
+  *p = 1;
+}`;
+
+test('an edit really compiles, and its link reproduces it as text', async () => {
+  let link;
+  const expectFault = async (page) => {
+    assert.is(await verdict(page), 'Bus error');
+    assert.is(
+      await page.textContent('#terminal'),
+      `$ unalign run --arch ia64 packed-pointer.c\n${MARKUP} 42\n`,
+    );
+    assert.is(await page.textContent('.cm-line.marked'), '  *p = 1;');
+    assert.match(await page.textContent('#panel'), /ab.*8-byte store.*stfd/);
+    assert.is(await page.locator('main img, main b').count(), 0);
+  };
+  await open('', async (page, { compilerRequests }) => {
+    await verdict(page);
+    assert.is(compilerRequests(), 0);
+    await Promise.all([page.waitForSelector('#download progress'), replaceSource(page, PROGRAM)]);
+    await page.selectOption('#arch', { label: 'IA-64' });
+    await expectFault(page);
+    await page.waitForURL(/arch=ia64&code=/);
+    link = page.url();
+
+    await page.click('#reset');
+    await page.waitForURL(/packed-pointer.c$/);
+    await page.goBack();
+    await page.waitForSelector('.cm-line:has-text("*p = 1")');
+    await expectFault(page);
+  });
+  await open(new URL(link).hash, expectFault);
+});
+
+test('Stop ends an endless loop and keeps the compiler; errors are marked; C++ works', () =>
+  open('', async (page, { compilerRequests }) => {
+    await run(page, '#include <stdio.h>\nint main(void) { for (;;) puts("again"); }');
+    await page.waitForSelector('#output:has-text("Only the first")');
+    await page.click('#stop');
+    assert.is(await verdict(page), 'Stopped');
+    assert.ok((await page.textContent('#output')).length < 21_000);
+
+    await run(page, 'int main(void) {\n  return missing;\n}');
+    assert.is(await verdict(page), 'It did not run');
+    assert.is(await page.textContent('.cm-line.marked'), '  return missing;');
+    assert.match(await page.textContent('.remark'), "undeclared identifier 'missing'");
+
+    await replaceSource(page, '#include <iostream>\nint main() { std::cout << 6 * 7; }');
+    await page.selectOption('#language', { label: 'C++' });
+    assert.equal([await verdict(page), await page.textContent('#output')], ['Finished with no trap', '42']);
+    assert.is(compilerRequests(), 2);
+  }));
+
+test('a compiler that cannot be downloaded is reported, and tried again', () =>
+  open('', async (page, { errors }) => {
+    await page.route('**/compiler/*', (route) => route.fulfill({ status: 503 }));
+    await run(page, 'int main(void) { return 3; }');
+    assert.is(await verdict(page), 'It did not run');
+    assert.match(await page.textContent('#terminal'), 'could not be downloaded: status 503');
+
+    await page.unrouteAll();
+    await page.click('#run');
+    assert.match(await page.textContent('#verdict.good p'), 'Exit status 3');
+    assert.ok(errors.splice(0).every((error) => error.includes('503')));
+  }));
+
+test.run();

@@ -1,0 +1,155 @@
+// What a class does with the lessons. Only the last test needs the compiler.
+import { createReadStream } from 'node:fs';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { readLessons } from '../../scripts/read-lessons.js';
+import { servePlayground } from '../support/playground.js';
+import { command, folderWith, linesWith } from '../support/programs.js';
+import { launchChromium, verdict, visit } from './session.js';
+
+const LESSONS = readLessons();
+const [browser, server] = await Promise.all([launchChromium(), servePlayground()]);
+test.after(() => (server.stop(), browser.close()));
+
+const open = (fragment, act, options) =>
+  visit(
+    browser,
+    server.url.href,
+    fragment,
+    async (page, watch) => {
+      await act(page, watch);
+      assert.is(watch.compilerRequests(), 0);
+    },
+    options,
+  );
+const texts = (page, selector) => page.locator(selector).allTextContents();
+
+test('the first lesson shows its bus error with no click, and a remedy cures it', () =>
+  open('', async (page) => {
+    assert.is(await verdict(page), 'Bus error');
+    assert.match(
+      await page.textContent('#verdict p'),
+      `line ${linesWith(LESSONS[0].source, 'by pointer')} in main`,
+    );
+    assert.match(await page.textContent('.cm-line.marked'), 'by pointer');
+    assert.equal(await texts(page, '#panel .member'), ['sensor', 'value', 'unit']);
+    // 451 is 0x1c3.
+    assert.equal(await texts(page, '#panel .byte.bad'), ['c3', '01', '00', '00']);
+
+    await page.click('#panel button:text-is("+u1")');
+    assert.is(await verdict(page), 'Finished with no trap');
+    assert.is(await page.textContent('#output'), 'by name:    451\nby pointer: 451\n');
+    assert.is(await page.locator('.cm-line.marked').count(), 0);
+  }));
+
+test('each later lesson waits for a prediction, and all that it suggests is precompiled', () =>
+  open('', async (page) => {
+    for (const [index, { title, correct, tries }] of LESSONS.entries()) {
+      if (index > 0) await page.click('#next-lesson');
+      assert.is(await verdict(page), index > 0 ? 'Predict first' : 'Bus error', title);
+      await page.click(`#choice-${correct}`);
+      assert.match(await page.textContent('#answer'), /^Right/);
+      for (const at of [-1, ...tries.keys()]) {
+        if (at >= 0) await page.click(`#try-${at}`);
+        assert.match(await verdict(page), /^Bus error|^Finished/, title);
+        await page.click('#tab-layout');
+        await page.waitForSelector('#records[aria-busy=false] .record');
+      }
+    }
+  }));
+
+test('a trap can be stepped through, forward and back, by keyboard', () =>
+  open('#view=trap', async (page) => {
+    const press = async (key, times = 1) => {
+      for (let count = 0; count < times; count++) await page.press('#step-next', key);
+      return page.textContent('.moment');
+    };
+    assert.match(await page.textContent('.moment'), 'ldw 0(%r26),%r28');
+    assert.match(await press('Enter'), /interruption 28.*IOR0x\w+[159d]the/);
+    assert.match(await press('ArrowRight'), /SIGBUS.*No fixup handler/);
+    assert.match(await press('ArrowRight'), /^Bus error/);
+    assert.equal(await texts(page, '#split-2 .bar.bad'), ['ldh']);
+    assert.equal(await texts(page, '#split-1 .bar.good'), ['ldb', 'ldb', 'ldb', 'ldb']);
+
+    await page.click('#arm');
+    assert.is(await verdict(page), 'Finished after 1 trap');
+    assert.match(await page.textContent('.moment'), /^The handler decodes/);
+    assert.match(await press('ArrowRight', 2), /^Byte 2 of 4: 01/);
+    assert.match(await press('ArrowRight', 3), /^The program carries on/);
+    assert.match(await page.textContent('#registers'), 'r28 = 0x1c3');
+    assert.match(await press('ArrowLeft', 4), /^Byte 1 of 4: c3/);
+    assert.match(await page.textContent('#registers'), 'r28 = 0x0');
+  }));
+
+test('Layout sets two modes side by side', () =>
+  open('#lesson=hp-align.c&view=layout', async (page) => {
+    await page.waitForSelector('.record');
+    assert.equal(await texts(page, '.record .summary'), [
+      '6 bytes, aligned to 2, 1 of padding, HPUX_WORD',
+      '8 bytes, aligned to 4, 3 of padding',
+    ]);
+  }));
+
+test('Costs measures the remedies, and the slider moves the projection', () =>
+  open('#view=costs', async (page) => {
+    await page.press('#share', 'End');
+    assert.equal((await texts(page, '#remedy-costs th')).slice(-5), [
+      '+u2',
+      '+u1',
+      'packed member',
+      'memcpy',
+      'trap and fixup',
+    ]);
+    assert.match(await page.textContent('#cost-measured'), /measured here[\d,.]+ ns/);
+    // With every load misaligned, a load costs one published trap: 2,500 ns.
+    assert.match(await page.textContent('#cost-projected'), /projected at 2,500 ns a trap2,500 ns/);
+    await page.press('#share', 'ArrowLeft');
+    assert.is(await page.textContent('#costs output'), '30%');
+    assert.match(await page.textContent('#cost-projected td'), /^7[56]0 ns/);
+  }));
+
+test('a damaged link gives a message, as text, and the first lesson', () =>
+  open('#arch=<img src=x>', async (page) => {
+    assert.match(await page.textContent('.notice'), 'This link is damaged: there is no arch “<img src=x>”');
+    assert.is(await verdict(page), 'Bus error');
+  }));
+
+test('no view is wider than a phone', () =>
+  open(
+    '#lesson=two-machines.c&arch=ia64&os=linux',
+    async (page) => {
+      const views = { memory: '.strip', trap: '.moment', layout: '.record', costs: '.chart' };
+      for (const [view, part] of Object.entries(views)) {
+        await page.click(`#tab-${view}`);
+        await page.waitForSelector(`#panel ${part}`);
+        for (const selector of ['html', '#panel']) {
+          assert.is(await page.$eval(selector, (box) => box.scrollWidth - box.clientWidth), 0, view);
+        }
+      }
+    },
+    { viewport: { width: 360, height: 700 } },
+  ));
+
+test('--out makes a site that works under a sub-path of a plain host', async () => {
+  const root = folderWith();
+  await command(['playground', '--out', join(root, 'course/week-3')]);
+  const host = createServer(({ url }, response) => {
+    const type = {
+      '.html': 'text/html',
+      '.css': 'text/css',
+      '.js': 'text/javascript',
+      '.svg': 'image/svg+xml',
+    }[extname(url)];
+    createReadStream(join(root, url)).pipe(response.setHeader('Content-Type', type ?? 'text/plain'));
+  });
+  await once(host.listen(0, '127.0.0.1'), 'listening');
+  const base = `http://127.0.0.1:${host.address().port}/course/week-3/`;
+  await visit(browser, base, 'index.html#arch=pa-risc-2.0', async (page, { compilerRequests }) => {
+    assert.equal([await verdict(page), compilerRequests()], ['Bus error', 2]);
+  }).finally(() => host.close());
+});
+
+test.run();
