@@ -6,7 +6,7 @@ import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { BENCH_FILES } from '../build/bench-files.js';
 import { expectResult } from '../host/costs/case.js';
 import { instrument } from '../host/instrument/index.js';
-import { compile } from '../host/node/api.js';
+import { compile, type Program } from '../host/node/api.js';
 import { Executable } from '../host/process/executable.js';
 import type { Row } from '../host/report/bench-model.js';
 import { buildCases } from './kernels.js';
@@ -80,39 +80,40 @@ function manyFunctions(count: number): string {
     int main(int argc, char **argv) { return f${count}(0, &argc, 0); }`;
 }
 
+/** The two steps from a source file to a checked module, and the module's size. */
+async function stepsFor(
+  path: string,
+  { arch }: Arena,
+): Promise<{ compiling: Probe; instrumenting: Probe; size: number }> {
+  const build = (): Promise<Program> => compile(path, { arch, cache: false });
+  const { wasm } = await build();
+  const options = new Executable(wasm, { mode: 'run' }).instrumentOptions;
+  return {
+    compiling: () => timed(build),
+    instrumenting: () => timed(() => instrument(wasm, options)),
+    size: wasm.length,
+  };
+}
+
 /** Instrumenting against compiling, for a small program and a large one; then its time per byte at two sizes. */
 export async function instrumenting(arena: Arena): Promise<Record<'small' | 'large' | 'growth', Row[]>> {
-  const { arch, scratch } = arena;
+  const { scratch } = arena;
   const rounds = programRounds(arena);
-  const probesFor = async (
-    path: string,
-  ): Promise<{ compiling: Probe; instrumenting: Probe; size: number }> => {
-    const build = (): ReturnType<typeof compile> => compile(path, { arch, cache: false });
-    const { wasm } = await build();
-    const options = new Executable(wasm, { mode: 'run' }).instrumentOptions;
-    return {
-      compiling: () => timed(build),
-      instrumenting: () => timed(() => instrument(wasm, options)),
-      size: wasm.length,
-    };
+  const againstCompiling = async (group: string, path: string, count: number): Promise<Row[]> => {
+    const { compiling, instrumenting } = await stepsFor(path, arena);
+    return duel(group, { compiling, instrumenting }, count, arena);
   };
-  const againstCompiling = (
-    group: string,
-    { compiling, instrumenting }: Awaited<ReturnType<typeof probesFor>>,
-  ): Promise<Row[]> => duel(group, { compiling, instrumenting }, rounds, arena);
+  const perMegabyte = async (path: string): Promise<Probe> => {
+    const { instrumenting, size } = await stepsFor(path, arena);
+    return async () => ((await instrumenting()) / size) * 1e6;
+  };
 
   arena.progress('compiling programs to instrument');
-  const small = await probesFor(scratch.unpack(HELLO));
-  const medium = await probesFor(scratch.write('medium.c', manyFunctions(200)));
-  const large = await probesFor(scratch.write('large.c', manyFunctions(2000)));
-  const perMegabyte =
-    ({ instrumenting, size }: typeof small): Probe =>
-    async () =>
-      ((await instrumenting()) / size) * 1e6;
-  const sizes = { '200 functions': perMegabyte(medium), '2,000 functions': perMegabyte(large) };
+  const [medium, large] = [100, 1000].map((count) => scratch.write('many.c', manyFunctions(count)));
+  const sizes = { '100 functions': await perMegabyte(medium), '1,000 functions': await perMegabyte(large) };
   return {
-    small: await againstCompiling('a 5-line program', small),
-    large: await againstCompiling('a 14,000-line program', large),
+    small: await againstCompiling('a 6-line program', scratch.unpack(HELLO), 3 * rounds),
+    large: await againstCompiling('a 7,000-line program', large, rounds),
     growth: await duel('instrumenting, per megabyte', sizes, 3 * rounds, arena),
   };
 }

@@ -3,8 +3,8 @@ import { setTimeout } from 'node:timers/promises';
 import { geometricMean, pairedRatio, type Kernel } from '../host/costs/index.js';
 import type { Row } from '../host/report/bench-model.js';
 
-/** A kernel's call costs microseconds in checking its result, and this hides them. */
-const SHORTEST_CALL_MS = 0.3;
+/** In nanoseconds. A kernel's call spends microseconds on checking its result, and this hides them. */
+const SHORTEST_CALL = 300e3;
 /** One call to a sample. A short one often escapes the scheduler, and the best of a few nearly always does. */
 const SAMPLING = { minTime: 1e-9, minSamples: 4, maxTime: -1 };
 
@@ -19,22 +19,26 @@ export async function timed(work: () => unknown): Promise<number> {
   return (performance.now() - start) * 1e6;
 }
 
+function bestCall(call: () => void): number {
+  // benchmark.js compiles the text of a test. Given a closure, it does so twice for each sample.
+  const test = { ...SAMPLING, fn: 'this.call()', call };
+  const benchmark = new Benchmark(test).run();
+  if (benchmark.error) throw benchmark.error;
+  return Math.min(...benchmark.stats.sample) * 1e9;
+}
+
 /** Gives the time of one operation, where a pass of the kernel has `operations`. */
 export function kernelProbe(kernel: Kernel, operations: number): Probe {
   let passes = 1;
-  // The first calls also pay for compiling, so two long ones in a row are needed.
-  for (let long = 0; long < 2;) {
-    const start = performance.now();
-    kernel(passes);
-    if (performance.now() - start >= SHORTEST_CALL_MS) long++;
-    else [long, passes] = [0, passes * 2];
-  }
-  return () => {
-    // benchmark.js compiles the text of a test. Given a closure, it does so twice for each sample.
-    const test = { ...SAMPLING, fn: 'this.call()', call: () => kernel(passes) };
-    const benchmark = new Benchmark(test).run();
-    if (benchmark.error) throw benchmark.error;
-    return (Math.min(...benchmark.stats.sample) * 1e9) / (passes * operations);
+  const call = (): void => kernel(passes);
+  return async () => {
+    for (;;) {
+      while ((await timed(call)) < SHORTEST_CALL) passes *= 2;
+      // An interrupted or unoptimised call looks long enough when it is not, so the best one decides.
+      const best = bestCall(call);
+      if (best >= SHORTEST_CALL) return best / (passes * operations);
+      passes *= 2;
+    }
   };
 }
 

@@ -122,14 +122,12 @@ test('cases take turns, each round from another', async () => {
   assert.equal(rows[0], { group: 'g', name: 'a', nanoseconds: 4, ratio: 4, error: 0 });
 });
 
-test('a case that throws while benchmark.js has it fails the run', () => {
-  let isBroken = false;
+test('a case that throws while benchmark.js has it fails the run', async () => {
   const probe = kernelProbe((passes) => {
-    if (isBroken) throw new Error('wrong sum');
+    if (new Error().stack.includes('benchmark.js')) throw new Error('wrong sum');
     new Uint8Array(passes).fill(1);
   }, 1);
-  isBroken = true;
-  assert.throws(probe, /wrong sum/);
+  assert.match(await probe().then(String, String), 'wrong sum');
 });
 
 test.run();
