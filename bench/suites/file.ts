@@ -90,12 +90,10 @@ export const fileSuite: Suite = async (session) => {
   const contestants: Contestant[] = [];
   const untimed: Untimed[] = [];
   let expected: Run | undefined;
-  let roundTime = 0;
 
   for (const { name, flag, options } of VARIANTS) {
     progress(`trying ${name}`);
     const runOnce = await runnerFor(session, flag, options);
-    const start = performance.now();
     const first = await runOnce();
     const failure = failureOf(first);
     if (failure && !expected) {
@@ -106,7 +104,6 @@ export const fileSuite: Suite = async (session) => {
       untimed.push({ name, ...failure });
       continue;
     }
-    roundTime += (performance.now() - start) / 1000;
     expected ??= first;
     const isSame = first.stdout === expected.stdout && first.exitCode === expected.exitCode;
     const note = !isSame
@@ -122,8 +119,13 @@ export const fileSuite: Suite = async (session) => {
     contestants.push({ group: '', name, traps: first.fixups, note, probe });
   }
 
-  const seconds = quick ? 3 : 20;
-  const rounds = Math.min(Math.max(Math.floor(seconds / roundTime), FEWEST_ROUNDS), MOST_ROUNDS);
+  // The first runs also filled the caches, so only another round tells how many there is time for.
+  progress('warming up');
+  const round = await timed(async () => {
+    for (const { probe } of contestants) await probe();
+  });
+  const budget = quick ? 3e9 : 20e9;
+  const rounds = Math.min(Math.max(Math.floor(budget / round), FEWEST_ROUNDS), MOST_ROUNDS);
   const rows = await compare(contestants, 0, rounds, progress);
   return {
     title: `${files.join(' ')} under each remedy`,
