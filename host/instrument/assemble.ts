@@ -6,15 +6,14 @@ import { MAP_SECTION } from './module-map.js';
 import { External, HEADER, Section, type Module } from './module.js';
 import { Op, Type } from './opcodes.js';
 import { Reader } from './reader.js';
+import { chooseOptimized, type Candidate } from './tiering.js';
 import { Writer } from './writer.js';
 
 /** What is known of a rewritten function. */
-export interface Rewritten {
+export interface Rewritten extends Candidate {
   /** Offsets in its body of branches that are rarely taken. */
   unlikely: number[];
   frameSize: number | undefined;
-  /** Whether a single call of it may take long. */
-  runsLong: boolean;
 }
 
 const MUTABLE = 1;
@@ -58,14 +57,12 @@ function branchHints({ importedFunctions }: Module, functions: Rewritten[]): Uin
   return out.written;
 }
 
-/**
- * V8 starts a function in its baseline compiler and cannot replace it while it runs, so a loop that is entered
- * once would stay slow. This section, one byte per function, has the optimiser take the first call instead.
- */
-function compilationHints(functions: Rewritten[], helperCount: number): Uint8Array {
-  const [DEFAULT, LAZY_AND_OPTIMIZED] = [0, 0b10_10_01];
-  const hints = functions.map(({ runsLong }) => (runsLong ? LAZY_AND_OPTIMIZED : DEFAULT));
-  return new Writer().sized(hints.concat(new Array(helperCount).fill(DEFAULT))).written;
+/** V8's own section: for each function, a byte that holds the top tier, the first tier and when to compile. */
+function compilationHints(context: Context, functions: Rewritten[]): Uint8Array {
+  const LAZY_AND_OPTIMIZED = 0b10_10_01;
+  const hints = new Uint8Array(functions.length + context.helpers.functions.length);
+  for (const index of chooseOptimized(context, functions)) hints[index] = LAZY_AND_OPTIMIZED;
+  return new Writer().sized(hints).written;
 }
 
 /** Puts the rewritten code, the helpers and the map together with the rest of the module. */
@@ -104,7 +101,7 @@ export function assemble(
   write(Section.Start);
   write(Section.Element);
   write(Section.DataCount);
-  writeCustom('compilationHints', compilationHints(functions, helpers.functions.length));
+  writeCustom('compilationHints', compilationHints(context, functions));
   writeCustom('metadata.code.branch_hint', branchHints(module, functions));
   for (const { body } of helpers.functions) code.sized(body);
   write(

@@ -4,22 +4,20 @@ import { analyze, nothingProved } from './analyze.js';
 import { assemble } from './assemble.js';
 import type { Context } from './context.js';
 import { CALLER, HOOK_TABLE, STACK_ALIGNMENT, STACK_POINTER, type InstrumentOptions } from './contract.js';
-import { decodeBody, type Body } from './decode.js';
+import { decodeBody } from './decode.js';
 import { frameSize } from './frame-size.js';
 import { Helpers } from './helpers.js';
 import { MAP_SECTION, MapBuilder } from './module-map.js';
 import { External, readModule, type Module } from './module.js';
-import { Op } from './opcodes.js';
 import { damaged } from './reader.js';
 import { rewrite } from './rewrite.js';
+import { weigh } from './tiering.js';
 import { Writer } from './writer.js';
 
 export { readMap } from './module-map.js';
 export { MAX_MODULE_SIZE } from './module.js';
 
 const MAX_PAGES = 0x10000;
-/** The optimiser's time grows faster than the size of a function, and the program waits for it. */
-const MAX_OPTIMIZED_AT_ONCE = 200_000;
 
 /** All later steps rely on this. It also keeps a stray index from reaching what we append. */
 function validate(module: Module): void {
@@ -56,14 +54,6 @@ function guessAlignedGlobal(module: Module): number | undefined {
   return initial !== undefined && initial % STACK_ALIGNMENT === 0 ? index : undefined;
 }
 
-/** The library's loops end soon, and its functions are called often if they matter. */
-function mayRunLong({ module, options: { ownCode } }: Context, { start, instructions }: Body): boolean {
-  const offset = start - module.codeStart;
-  if (ownCode && (offset < ownCode[0] || offset >= ownCode[1])) return false;
-  const size = instructions.at(-1)!.end - start;
-  return size <= MAX_OPTIMIZED_AT_ONCE && instructions.some(({ op }) => op === Op.Loop);
-}
-
 function rewriteModule(
   module: Module,
   options: InstrumentOptions,
@@ -91,7 +81,7 @@ function rewriteModule(
     const unlikely = rewrite(context, module.importedFunctions + index, body, proofs);
     functions.push({
       unlikely,
-      runsLong: mayRunLong(context, body),
+      ...weigh(context, body),
       frameSize: frameSize(body.instructions, stackPointer),
     });
   }
