@@ -17,7 +17,7 @@ import { COMPILER_FILES } from '../host/cli/playground-files.js';
 import { loadToolchain } from '../host/node/llvm.js';
 import { compileJob } from '../host/playground/engine/compile.js';
 import { precompiledJobs, type Job } from '../host/playground/engine/jobs.js';
-import type { Site } from '../host/playground/site.js';
+import type { Manifest } from '../host/playground/manifest.js';
 import { readLessons } from './read-lessons.js';
 
 const [SOURCE, OUT] = ['host/playground', 'dist/playground'];
@@ -34,7 +34,7 @@ export async function buildPlayground(): Promise<void> {
   for (const name of readdirSync(OUT)) if (name !== precompiled) rmSync(join(OUT, name), { recursive: true });
   if (!existsSync(join(OUT, precompiled))) await precompile(jobs, join(OUT, precompiled));
 
-  const site: Site = { lessons, precompiled, compiler: { llvm, resources, size } };
+  const manifest: Manifest = { lessons, precompiled, compiler: { llvm, resources, size } };
   await build({
     ...FOR_BROWSERS,
     entryPoints: {
@@ -43,7 +43,7 @@ export async function buildPlayground(): Promise<void> {
       style: `${SOURCE}/styles/index.css`,
     },
     outdir: OUT,
-    define: { BUILT_SITE: JSON.stringify(site) },
+    define: { BUILT_MANIFEST: JSON.stringify(manifest) },
   });
   for (const name of ['index.html', 'icon.svg']) copyFileSync(join(SOURCE, name), join(OUT, name));
 }

@@ -6,7 +6,7 @@ import { isOpening, modesFor, openingState, readLink, writeLink, type State } fr
 import { NO_PRAGMAS } from './engine/jobs.js';
 import { isBusy, Runner } from './runner.js';
 import type { Settings } from './settings.js';
-import { SITE } from './site.js';
+import { MANIFEST } from './manifest.js';
 import { Editor } from './views/editor.js';
 import { showLessonPicker, showNotice, showTools } from './views/header.js';
 import { showLesson } from './views/lesson.js';
@@ -19,7 +19,7 @@ import { showDownload, showSwitches, showToolbar } from './views/workbench.js';
 const TYPING_PAUSE_MS = 400;
 
 export class Page {
-  private state = openingState(SITE.lessons[0]);
+  private state = openingState(MANIFEST.lessons[0]);
   private readonly guesses = new Map<Lesson, number>();
   private readonly compiler = new Compiler(showDownload);
   private readonly runner = new Runner(this.compiler, {
@@ -48,8 +48,8 @@ export class Page {
 
   async followLink(): Promise<void> {
     clearTimeout(this.typingPause);
-    const linked = await readLink(location.hash, SITE.lessons).catch((error: Error) => error);
-    this.open(linked instanceof Error ? openingState(SITE.lessons[0]) : linked);
+    const linked = await readLink(location.hash, MANIFEST.lessons).catch((error: Error) => error);
+    this.open(linked instanceof Error ? openingState(MANIFEST.lessons[0]) : linked);
     if (linked instanceof Error)
       showNotice(`This link is damaged: ${linked.message}. Here is the first lesson instead.`);
   }
@@ -62,7 +62,7 @@ export class Page {
     this.panel.reset();
     this.editor.load(source);
     showLessonPicker(lesson, (chosen) => this.visit(openingState(chosen)));
-    if (lesson === SITE.lessons[0] || !isOpening(state) || this.guesses.has(lesson)) this.run();
+    if (lesson === MANIFEST.lessons[0] || !isOpening(state) || this.guesses.has(lesson)) this.run();
     else this.drawRun();
   }
 

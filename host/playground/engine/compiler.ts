@@ -1,6 +1,6 @@
 import type { LayoutResult } from '../../layout/model.js';
 import { decodeText } from '../../text.js';
-import { SITE } from '../site.js';
+import { MANIFEST } from '../manifest.js';
 import { download, downloadCompiler, type CompilerFiles } from './download.js';
 import { keyOf, precompiledJobs, readProgram, type Job } from './jobs.js';
 import { inWorker } from './workers.js';
@@ -9,7 +9,9 @@ const MAX_REMEMBERED = 64;
 
 /** Does a job in the cheapest way: from memory, from the site's files, or else with Clang. */
 export class Compiler {
-  private readonly shipped = new Map(precompiledJobs(SITE.lessons).map((job, index) => [keyOf(job), index]));
+  private readonly shipped = new Map(
+    precompiledJobs(MANIFEST.lessons).map((job, index) => [keyOf(job), index]),
+  );
   private readonly remembered = new Map<string, Uint8Array>();
   private files?: Promise<CompilerFiles>;
 
@@ -50,7 +52,7 @@ export class Compiler {
 
   private async fetchShipped(key: string): Promise<Uint8Array | undefined> {
     if (!this.shipped.has(key)) return undefined;
-    const response = await download(`${SITE.precompiled}/${this.shipped.get(key)}.bin`);
+    const response = await download(`${MANIFEST.precompiled}/${this.shipped.get(key)}.bin`);
     return new Uint8Array(await response.arrayBuffer());
   }
 

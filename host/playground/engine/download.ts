@@ -1,4 +1,4 @@
-import { SITE } from '../site.js';
+import { MANIFEST } from '../manifest.js';
 
 /** The page keeps these, so a worker that is stopped does not take the compiler with it. */
 export interface CompilerFiles {
@@ -29,8 +29,8 @@ export async function downloadCompiler(progress: (bytes: number) => void): Promi
     return new Response((await download(path)).body!.pipeThrough(counter), { headers });
   };
   const [module, archive] = await Promise.all([
-    counted(SITE.compiler.llvm),
-    counted(SITE.compiler.resources),
+    counted(MANIFEST.compiler.llvm),
+    counted(MANIFEST.compiler.resources),
   ]);
   const [llvm, resources] = await Promise.all([WebAssembly.compileStreaming(module), archive.arrayBuffer()]);
   return { llvm, resources };

@@ -4,12 +4,13 @@ import { EditorView } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 
 export const EDITOR_THEME = [
+  EditorView.lineWrapping,
   EditorView.theme({
     '&': { height: '100%', fontSize: '0.875rem' },
-    '&.cm-focused': { outline: '2px solid var(--accent)', outlineOffset: '-2px' },
+    '&.cm-focused': { outline: '2px solid var(--accent)' },
     '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '1.5', scrollbarWidth: 'thin' },
     '.cm-content': { padding: '0.5rem 0', caretColor: 'var(--ink)' },
-    '.cm-gutters': { background: 'var(--card)', color: 'var(--faint)', border: 'none' },
+    '.cm-gutters': { background: 'none', color: 'var(--faint)', border: 'none' },
     '.cm-lineNumbers .cm-gutterElement': { padding: '0 0.6rem 0 1rem' },
     '.skipped': { opacity: '0.45' },
     '.bad': { '--tone': 'var(--bad)', '--wash': 'var(--bad-wash)' },

@@ -1,11 +1,11 @@
 import { byId, h, select, show } from '../dom.js';
 import type { Lesson } from '../lessons.js';
-import { SITE } from '../site.js';
+import { MANIFEST } from '../manifest.js';
 
 const CONFIRMATION_MS = 2000;
 
 export function showLessonPicker(lesson: Lesson, onChoose: (lesson: Lesson) => void): void {
-  const { lessons } = SITE;
+  const { lessons } = MANIFEST;
   const neighbour = (id: string, step: number, label: string, arrow: string): HTMLElement => {
     const other = lessons[lessons.indexOf(lesson) + step];
     const onclick = (): void => other && onChoose(other);

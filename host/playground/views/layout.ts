@@ -104,8 +104,12 @@ function card(record: RecordLayout, mode: string): HTMLElement {
     { class: 'record' },
     h('h4', {}, modeName(mode)),
     h('p', { class: 'summary' }, summaryOf(record)),
-    rows.slice(0, MAX_ROWS).map((row) => mapRow(record, row)),
-    rows.length > MAX_ROWS && h('p', { class: 'gap' }, '⋮ and more'),
+    h(
+      'div',
+      {},
+      rows.slice(0, MAX_ROWS).map((row) => mapRow(record, row)),
+      rows.length > MAX_ROWS && h('p', { class: 'gap' }, '⋮ and more'),
+    ),
     h(
       'ul',
       {},
@@ -154,7 +158,12 @@ function mapRow(record: RecordLayout, { offset, fields, skipped }: MapRow): Chil
       return box(field, `${fillClass(index)} ${field.trap ? 'traps' : ''}`, field.name, title);
     }),
     ...record.holes.flatMap((hole) =>
-      box(hole, 'hole', hole.size > 2 ? 'padding' : 'pad', `padding at ${placeOf(hole)}`),
+      box(
+        hole,
+        'hole',
+        hole.bitWidth ? '' : hole.size > 2 ? 'padding' : 'pad',
+        `padding at ${placeOf(hole)}`,
+      ),
     ),
   ].sort((a, b) => a.from - b.from);
   return [

@@ -2,7 +2,7 @@ import { byId, h, prose, show, type Child } from '../dom.js';
 import { experimentOf, type Lesson } from '../lessons.js';
 import type { State } from '../link.js';
 import type { Settings } from '../settings.js';
-import { SITE } from '../site.js';
+import { MANIFEST } from '../manifest.js';
 
 interface Actions {
   onGuess(choice: number): void;
@@ -11,7 +11,7 @@ interface Actions {
 
 export function showLesson(state: State, guess: number | undefined, actions: Actions): void {
   const { lesson } = state;
-  const number = `Lesson ${SITE.lessons.indexOf(lesson) + 1} of ${SITE.lessons.length}`;
+  const number = `Lesson ${MANIFEST.lessons.indexOf(lesson) + 1} of ${MANIFEST.lessons.length}`;
   show(
     byId('lesson'),
     h('header', {}, h('h2', {}, lesson.title), h('span', { class: 'eyebrow' }, number)),

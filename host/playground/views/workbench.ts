@@ -3,7 +3,7 @@ import { MACHINES } from '../../report/step-report.js';
 import { byId, h, labelled, select, show } from '../dom.js';
 import { extensionOf, LANGUAGES, withExtension, type State } from '../link.js';
 import { CHOICES, type Settings } from '../settings.js';
-import { SITE } from '../site.js';
+import { MANIFEST } from '../manifest.js';
 
 interface Actions {
   onRun(): void;
@@ -73,7 +73,7 @@ export function showSwitches({ settings }: State, onChange: (changes: Partial<Se
 export function showDownload(bytes?: number): void {
   if (bytes === undefined) return show(byId('download'));
   const megabytes = (count: number): number => Math.round(count / 1e6);
-  const { size } = SITE.compiler;
+  const { size } = MANIFEST.compiler;
   show(
     byId('download'),
     h(

@@ -1,7 +1,7 @@
 import type { Lesson } from './lessons.js';
 
 /** What the build knows and the page needs. */
-export interface Site {
+export interface Manifest {
   lessons: Lesson[];
   /** The folder that has the result of each of `precompiledJobs`, named by its index. */
   precompiled: string;
@@ -10,6 +10,6 @@ export interface Site {
 }
 
 /** scripts/build-playground.ts supplies it. */
-declare const BUILT_SITE: Site;
+declare const BUILT_MANIFEST: Manifest;
 
-export const SITE = BUILT_SITE;
+export const MANIFEST = BUILT_MANIFEST;
