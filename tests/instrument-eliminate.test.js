@@ -79,7 +79,7 @@ function argumentsFor(seed) {
 const settings = fc.record({
   arch: fc.constantFrom('pa-risc', 'ia64'),
   resumable: fc.boolean(),
-  trapNull: fc.boolean(),
+  trapNull: fc.constantFrom(false, true, 'stores'),
   ownCode: fc.constantFrom(undefined, undefined, [0, 1 << 20]),
 });
 const seeds = fc.noBias(fc.noShrink(fc.nat()));

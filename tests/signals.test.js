@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
   CASE("overflow") return deep(-1);
   CASE("abort") { printf("so far"); assert(argc == 9); }
   CASE("divide") return 1 / calls;
-  CASE("hog") { int blocks = 0; while ((nowhere = malloc(1 << 20))) blocks++; return blocks > 16 && blocks < 32; }
+  CASE("hog") { int blocks = 0; while ((nowhere = malloc(1 << 20))) blocks++; return blocks; }
   CASE("spin") { printf("spinning"); for (;;) AT(int, 1); }
   return 0;
 }`;
@@ -158,7 +158,8 @@ test('address 0 reads as zero, unless -z or Linux says otherwise', async () => {
     assert.equal([exitCode, death.stack[0].line, death.address], [139, lineOf('null read'), '0x00000000']);
   }
   assert.is((await go('null caught', { flags: ['-z'] })).exitCode, 8);
-  assert.is((await go('null write')).signal, 'SIGSEGV');
+  const { signal, death } = await go('null write');
+  assert.equal([signal, death.stack[0].line], ['SIGSEGV', lineOf('null write')]);
 });
 
 test('bad ends have their signals and their lines', async () => {
@@ -181,7 +182,9 @@ test('the stack has 8 MB, and overflowing it is SIGSEGV', async () => {
 });
 
 test('limits on memory and time hold, and findings survive a timeout', async () => {
-  assert.is((await go('hog', { maxMemory: 32 << 20 })).exitCode, 1);
+  // The stack takes 8 MB, and the rest is there to be had.
+  for (const megabytes of [32, 200])
+    assert.is((await go('hog', { maxMemory: megabytes << 20 })).exitCode, megabytes - 9);
   const { exitCode, sites, stdout } = await go('spin', { act: check, timeout: 0.5 });
   assert.equal([exitCode, sites[0].line, stdout], [124, lineOf('spin'), 'spinning']);
 });

@@ -1,3 +1,4 @@
+import { NULL_PAGE_SIZE } from '../build-record.js';
 import { widestAccess } from '../machine/rules.js';
 import type { AccessSite, InstrumentOptions } from './contract.js';
 import type { Instruction } from './decode.js';
@@ -23,6 +24,13 @@ export interface Access extends Pick<AccessSite, 'size' | 'splitBy' | 'kind'> {
   form: Form;
   /** The alignment to check for; 1 if any address will do. */
   needs: number;
+  /** The first address that is not null to it; 0 if any address will do. */
+  nullLimit: number;
+}
+
+export function nullLimitOf(access: Form['access'], options: InstrumentOptions): number {
+  const { trapNull, nullPageSize = NULL_PAGE_SIZE } = options;
+  return (trapNull === 'stores' ? access === 'store' : trapNull) ? nullPageSize : 0;
 }
 
 export const FORMS = new Map<number, Form>();
@@ -58,7 +66,12 @@ define(0xfe010, ATOMIC.map(load));
 define(0xfe017, ATOMIC.map(store));
 define(0xfe01e, UPDATES.flatMap((update) => ATOMIC.map((form) => ({ ...form, update }))).map(load));
 
-function plan(form: Form, hint: number, ownCode: boolean, { arch, split }: InstrumentOptions): Access {
+function plan(
+  form: Form,
+  hint: number,
+  ownCode: boolean,
+  { arch, split }: InstrumentOptions,
+): Omit<Access, 'nullLimit'> {
   const { type, width } = form;
   const isFloat = type === Type.F32 || type === Type.F64;
   const kind = form.update !== undefined ? 'semaphore' : isFloat ? 'float' : 'integer';
@@ -89,7 +102,11 @@ export function createPlanner(options: InstrumentOptions, codeStart: number): Pl
     const key = (op << 6) | (hint << 1) | (ownCode ? 1 : 0);
     if (!plans.has(key)) {
       const form = FORMS.get(op);
-      plans.set(key, form && plan(form, hint, ownCode, options));
+      const nullLimit = nullLimitOf(
+        form?.update === undefined && form?.access === 'load' ? 'load' : 'store',
+        options,
+      );
+      plans.set(key, form && { ...plan(form, hint, ownCode, options), nullLimit });
     }
     return plans.get(key);
   };

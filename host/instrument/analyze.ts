@@ -1,5 +1,4 @@
 // Finds the checks of a function that cannot fail, or cannot once a loop's guard has passed.
-import { NULL_PAGE_SIZE } from '../build-record.js';
 import type { Access } from './access.js';
 import type { Context } from './context.js';
 import { STACK_ALIGNMENT } from './contract.js';
@@ -167,20 +166,20 @@ class Analysis {
     );
   }
 
-  private access(at: number, { needs }: Access, address: Operand, offset: number): void {
+  private access(at: number, { needs, nullLimit }: Access, address: Operand, offset: number): void {
     const { context, flow, proofs } = this;
-    const { resumable, trapNull } = context.options;
+    const { resumable } = context.options;
     proofs.alignedIf[at] = offset % needs === 0 ? alignedIf(address.fact, needs) : UNPROVABLE;
-    proofs.notNull[at] = address.fact.min + offset >= NULL_PAGE_SIZE ? 1 : 0;
+    proofs.notNull[at] = address.fact.min + offset >= nullLimit ? 1 : 0;
 
     // Control gets past the access only if its checks passed, unless the hook may resume.
     const { local, plus, readAt } = address;
     if (local < 0 || (this.writtenAt.get(local) ?? 0) > readAt) return;
     const alignment = resumable || offset % needs !== 0 ? 1 : needs;
-    const passed = trapNull
-      ? fact(alignment, Math.max(NULL_PAGE_SIZE - offset, 0), context.lastAddress)
+    const passed = nullLimit
+      ? fact(alignment, Math.max(nullLimit - offset, 0), context.lastAddress)
       : fact(alignment);
-    if (alignment > 1 || trapNull) flow.set(local, both(flow.get(local), sum(passed, constant(-plus))));
+    if (alignment > 1 || nullLimit) flow.set(local, both(flow.get(local), sum(passed, constant(-plus))));
   }
 }
 

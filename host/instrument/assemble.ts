@@ -1,7 +1,7 @@
 import { UnalignError } from '../errors.js';
 import type { Context } from './context.js';
 import { CALLER, HOOK_TABLE, STACK_POINTER } from './contract.js';
-import { HOOK_SIGNATURES } from './helpers.js';
+import { AddedGlobal, HOOK_SIGNATURES } from './helpers.js';
 import { MAP_SECTION } from './module-map.js';
 import { External, HEADER, Section, type Module } from './module.js';
 import { Op, Type } from './opcodes.js';
@@ -84,7 +84,7 @@ export function assemble(
   const marksCalls = context.options.markCall !== undefined;
   const exports = [exportOf(HOOK_TABLE, External.Table, module.tableCount)];
   if (stackPointer !== undefined) exports.push(exportOf(STACK_POINTER, External.Global, stackPointer));
-  if (marksCalls) exports.push(exportOf(CALLER, External.Global, module.globals.length));
+  if (marksCalls) exports.push(exportOf(CALLER, External.Global, module.globals.length + AddedGlobal.Caller));
   const types = helpers.types.map(({ params, results }) =>
     new Writer().byte(Type.Function).sized(params).sized(results),
   );
@@ -96,7 +96,13 @@ export function assemble(
   append(Section.Table, [new Writer().bytes([Type.FuncRef, 1, hookCount, hookCount])]);
   write(Section.Memory, memorySection(context));
   write(Section.Tag);
-  append(Section.Global, marksCalls ? [new Writer().bytes([Type.I32, MUTABLE]).constant(0).op(Op.End)] : []);
+  const initialValues = { [AddedGlobal.Pages]: module.memory?.initial ?? 0, [AddedGlobal.Caller]: 0 };
+  append(
+    Section.Global,
+    Object.values(initialValues).map((value) =>
+      new Writer().bytes([Type.I32, MUTABLE]).constant(value).op(Op.End),
+    ),
+  );
   append(Section.Export, exports);
   write(Section.Start);
   write(Section.Element);

@@ -12,8 +12,10 @@ export interface InstrumentOptions {
   ownCode?: [start: number, end: number];
   /** False promises that `Hook.Access` never returns, which makes for faster checks. */
   resumable: boolean;
-  /** `-z`: call `Hook.NullAccess` before any access to the first `NULL_PAGE_SIZE` bytes. */
-  trapNull: boolean;
+  /** Call `Hook.NullAccess` before any access to the null page, or before any store to it. */
+  trapNull: boolean | 'stores';
+  /** In bytes; `NULL_PAGE_SIZE` unless told. */
+  nullPageSize?: number;
   /** Names of functions whose direct calls are followed by `Hook.Returned`. */
   watch?: string[];
   /**

@@ -1,5 +1,4 @@
 // The test before a loop that lets a copy of it do without checks.
-import { NULL_PAGE_SIZE } from '../build-record.js';
 import type { Proofs } from './analyze.js';
 import type { Context } from './context.js';
 import type { Instruction } from './decode.js';
@@ -13,7 +12,7 @@ export interface Guard {
   /** The alignment that it demands of each local. */
   alignments: Map<number, number>;
   /** The first address of each access that it keeps off the null page, by the index of the instruction. */
-  addresses: Map<number, Linear>;
+  addresses: Map<number, Linear & { least: number }>;
 }
 
 /** Undefined if a guard would save no check. */
@@ -33,21 +32,28 @@ export function planGuard(
     });
   }
   const rising = context.options.trapNull ? findRisingAddresses(context, instructions, loop) : [];
-  const addresses = new Map([...rising].filter(([at]) => !proofs.notNull[at]));
+  const addresses = new Map(
+    [...rising]
+      .filter(([at]) => !proofs.notNull[at])
+      .map(([at, address]) => [
+        at,
+        { ...address, least: context.plan(instructions[at])!.nullLimit - instructions[at].value },
+      ]),
+  );
   return alignments.size + addresses.size > 0 ? { alignments, addresses } : undefined;
 }
 
 /** Pushes a value that is zero if the guard passes. */
-export function writeGuard(out: Writer, instructions: Instruction[], { alignments, addresses }: Guard): void {
+export function writeGuard(out: Writer, { alignments, addresses }: Guard): void {
   out.constant(0);
   for (const [local, alignment] of alignments) {
     out.get(local).constant(alignment - 1);
     out.op(Op.I32And).op(Op.I32Or);
   }
-  for (const [at, { terms, plus }] of addresses) {
+  for (const { terms, plus, least } of addresses.values()) {
     out.constant(plus);
     for (const { local, scale } of terms) out.get(local).constant(scale).op(Op.I32Mul).op(Op.I32Add);
-    out.constant(NULL_PAGE_SIZE - instructions[at].value);
+    out.constant(least);
     out.op(Op.I32LtU).op(Op.I32Or);
   }
 }

@@ -1,7 +1,6 @@
 // The functions that are appended to a module. Only they call the hooks.
-import { NULL_PAGE_SIZE } from '../build-record.js';
 import { shapeCode } from '../machine/shape.js';
-import type { Access, Form } from './access.js';
+import { nullLimitOf, type Access, type Form } from './access.js';
 import { Hook, STACK_ALIGNMENT, type InstrumentOptions } from './contract.js';
 import { signatureOf, type Module, type Signature } from './module.js';
 import { Op, Type } from './opcodes.js';
@@ -15,6 +14,16 @@ export const HOOK_SIGNATURES: Record<Hook, Signature> = {
   [Hook.NullAccess]: { params: [I32, I32], results: [] },
   [Hook.Returned]: { params: [I32, I32, I32, I32, I32, I32], results: [] },
 };
+
+/** The globals that are appended to a module. */
+export const enum AddedGlobal {
+  /** The size of the memory, as the guest believes it to be. */
+  Pages,
+  Caller,
+}
+
+/** From this size on, memory is grown ahead of need. */
+const LARGE_MEMORY_PAGES = 512;
 
 /** The operands that follow the address. */
 export function operandsOf({ access, type, update, vector }: Form): Type[] {
@@ -49,7 +58,7 @@ export class Helpers {
       const [offset, site] = [params.length - 2, params.length - 1];
       out.bytes([1, 1, I64]);
       this.addOffset(out, offset);
-      if (this.options.trapNull) this.checkNull(out, ADDRESS, site);
+      this.checkNull(out, ADDRESS, site, access.nullLimit);
       if (form.update === undefined) this.move(out, access, lane, site);
       else this.update(out, access, site, params.length);
       return { params, results: form.access === 'load' ? [form.type] : [] };
@@ -72,11 +81,37 @@ export class Helpers {
       out.bytes([1, 1, I32]).get(count).op(Op.If, Type.Void);
       if (op === Op.MemoryCopy) {
         out.get(site).constant(1).op(Op.I32Add).op(Op.LocalSet, loadSite);
-        this.checkNull(out, source, loadSite);
+        this.checkNull(out, source, loadSite, nullLimitOf('load', this.options));
       }
-      this.checkNull(out, target, site);
+      this.checkNull(out, target, site, nullLimitOf('store', this.options));
       out.op(Op.End).get(target).get(source).get(count).bytes(instruction);
       return { params: [I32, I32, I32, I32], results: [] };
+    });
+  }
+
+  /**
+   * `(pages) -> previous size or -1` stands for `memory.grow`. Allocators grow by a page at a time, and V8
+   * answers each growth of a large memory with a full garbage collection.
+   */
+  grow(maxPages: number): number {
+    return this.once('grow', (out) => {
+      const [added, wanted] = [0, 1];
+      const pages = this.module.globals.length + AddedGlobal.Pages;
+      const failIf = (): Writer => out.op(Op.If, Type.Void).constant(-1).op(Op.Return).op(Op.End);
+      out.bytes([1, 1, I32]).op(Op.GlobalGet, pages).get(added).op(Op.I32Add).op(Op.LocalTee, wanted);
+      out.get(added).op(Op.I32LtU);
+      failIf();
+      out.get(wanted).op(Op.MemorySize, 0).op(Op.I32GtU).op(Op.If, Type.Void);
+      out.get(wanted).op(Op.MemorySize, 0).op(Op.I32Sub).op(Op.MemoryGrow, 0).constant(0).op(Op.I32LtS);
+      failIf();
+      // The reserve is a quarter of the size, or what is left below the limit.
+      out.get(wanted).constant(LARGE_MEMORY_PAGES).op(Op.I32GtU).op(Op.If, Type.Void);
+      const quarter = (): Writer => out.get(wanted).constant(2).op(Op.I32ShrU);
+      const left = (): Writer => out.constant(maxPages).get(wanted).op(Op.I32Sub);
+      [quarter, left, quarter, left].forEach((push) => push());
+      out.op(Op.I32LtU).op(Op.Select).op(Op.MemoryGrow, 0).op(Op.Drop).op(Op.End);
+      out.op(Op.End).op(Op.GlobalGet, pages).get(wanted).op(Op.GlobalSet, pages);
+      return { params: [I32], results: [I32] };
     });
   }
 
@@ -143,8 +178,9 @@ export class Helpers {
     out.op(Op.Unreachable).op(Op.End);
   }
 
-  private checkNull(out: Writer, address: number, site: number): void {
-    out.get(address).constant(NULL_PAGE_SIZE).op(Op.I32LtU).op(Op.If, Type.Void);
+  private checkNull(out: Writer, address: number, site: number, limit: number): void {
+    if (limit === 0) return;
+    out.get(address).constant(limit).op(Op.I32LtU).op(Op.If, Type.Void);
     this.callHook(out.get(site).get(address), Hook.NullAccess);
     out.op(Op.Unreachable).op(Op.End);
   }

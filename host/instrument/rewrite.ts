@@ -1,4 +1,3 @@
-import { NULL_PAGE_SIZE } from '../build-record.js';
 import type { Access } from './access.js';
 import type { Proofs } from './analyze.js';
 import { BodyWriter } from './body-writer.js';
@@ -6,7 +5,7 @@ import type { Context } from './context.js';
 import type { Body, Instruction } from './decode.js';
 import { PROVED, UNPROVABLE } from './facts.js';
 import { planGuard, writeGuard, type Guard } from './guard.js';
-import { operandsOf } from './helpers.js';
+import { AddedGlobal, operandsOf } from './helpers.js';
 import { closesBlock, opensBlock, type Loop } from './loops.js';
 import { blockTypeOf, Op, Type } from './opcodes.js';
 import { moveInPieces } from './pieces.js';
@@ -52,7 +51,7 @@ class Rewriter {
     const guard = planGuard(this.context, instructions, this.proofs, loop);
     if (!guard) return false;
     const [first, last] = [instructions[loop.start], instructions[loop.end]];
-    writeGuard(writer.replace(first), instructions, guard);
+    writeGuard(writer.replace(first), guard);
     writer.out.op(Op.If).i32(first.value);
     for (const passed of [undefined, guard]) {
       writer.rewind(first);
@@ -89,16 +88,20 @@ class Rewriter {
       const premises = this.proofs.alignedIf[at];
       this.access(instruction, access, this.siteOf(at, access), {
         alignment: access.needs > 1 && (passed ? premises === UNPROVABLE : premises !== PROVED),
-        nullPage:
-          this.context.options.trapNull &&
-          value < NULL_PAGE_SIZE &&
-          !this.proofs.notNull[at] &&
-          !passed?.addresses.has(at),
+        nullPage: value < access.nullLimit && !this.proofs.notNull[at] && !passed?.addresses.has(at),
       });
     } else if (op >= Op.Call && op <= Op.ReturnCallIndirect) {
       this.call(instruction);
     } else if (op === Op.MemoryCopy || op === Op.MemoryFill || op === Op.MemoryInit) {
       this.bulk(at);
+    } else if (op === Op.MemorySize) {
+      this.writer
+        .replace(instruction)
+        .op(Op.GlobalGet, this.context.module.globals.length + AddedGlobal.Pages);
+    } else if (op === Op.MemoryGrow) {
+      this.writer
+        .replace(instruction)
+        .op(Op.Call, this.context.helpers.grow((this.context.lastAddress + 1) / 0x10000));
     } else if (op === Op.GlobalSet && this.context.guardsStack && value === this.context.alignedGlobal) {
       if (this.proofs.alignedIf[at] !== PROVED) this.guardStack(instruction);
     }
@@ -139,7 +142,7 @@ class Rewriter {
     if (watchIndex === undefined && !marked) return;
 
     const out = writer.replace(instruction);
-    const caller = module.globals.length;
+    const caller = module.globals.length + AddedGlobal.Caller;
     const restores = marked && (op === Op.Call || op === Op.CallIndirect) && writer.hasRoomForTemporaries;
     if (restores) out.op(Op.GlobalGet, caller).op(Op.LocalSet, writer.temporary());
     if (marked) out.constant(offset).op(Op.GlobalSet, caller);
@@ -193,7 +196,7 @@ class Rewriter {
     const pushOperands = (): Writer => (local < 0 ? out.get(address) : out.get(address).get(local));
     if (local >= 0) out.op(Op.LocalSet, local);
     out.op(Op.LocalSet, address);
-    if (checks.nullPage) this.checkNull(address, offset, site);
+    if (checks.nullPage) this.checkNull(access, address, offset, site);
     if (checks.alignment) {
       out.get(address);
       if (offset % needs !== 0) out.constant(offset % needs).op(Op.I32Add);
@@ -210,11 +213,11 @@ class Rewriter {
     if (checks.alignment && options.resumable) out.op(Op.End);
   }
 
-  private checkNull(address: number, offset: number, site: number): void {
+  private checkNull({ nullLimit }: Access, address: number, offset: number, site: number): void {
     const { out } = this.writer;
     out
       .get(address)
-      .constant(NULL_PAGE_SIZE - offset)
+      .constant(nullLimit - offset)
       .op(Op.I32LtU);
     this.writer.ifUnlikely(NO_RESULT).get(address).constant(offset).constant(site);
     out.op(Op.Call, this.context.helpers.nullAccess()).op(Op.Unreachable).op(Op.End);

@@ -6,7 +6,6 @@ import type { Compiler, Contents, SourceTree } from '../compile/toolchain.js';
 import type { Unit, UnitJob } from '../compile/unit.js';
 import { Cache, fingerprint, withFingerprints, type Fingerprinted } from './cache.js';
 import { diskTree } from './disk-tree.js';
-import { tuneEngineForCompiler } from './engine.js';
 import { inThread, type TaskEvent } from './threads.js';
 
 /** Each holds a Clang's worth of memory. */
@@ -39,7 +38,6 @@ export async function buildTask(request: BuildRequest, tell: Tell): Promise<Buil
   if (cached) return cached;
 
   tell({ progress: 'Loading the compiler' });
-  tuneEngineForCompiler();
   const [toolchain, { buildProgram }] = await Promise.all([
     import('./llvm.js').then(({ loadToolchain }) => loadToolchain()),
     import('../compile/program.js'),

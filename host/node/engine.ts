@@ -9,17 +9,8 @@ const FEATURES = ['experimental-wasm-branch-hinting', 'experimental-wasm-compila
 /** Later versions read branch hints unasked, and give the second flag another meaning. */
 const LAST_V8_WITH_FEATURES = 13;
 
-function setFeatures(prefix: string): void {
-  if (parseInt(process.versions.v8) > LAST_V8_WITH_FEATURES) return;
-  for (const feature of FEATURES) setFlagsFromString(prefix + feature);
-}
-
-/** Call before compiling a guest. A module keeps the features that it was compiled with. */
+/** Call before compiling a guest. Clang's own module has neither section, and is unaffected. */
 export function tuneEngineForGuests(): void {
-  setFeatures('--');
-}
-
-/** Restores V8's defaults. */
-export function tuneEngineForCompiler(): void {
-  setFeatures('--no-');
+  if (parseInt(process.versions.v8) > LAST_V8_WITH_FEATURES) return;
+  for (const feature of FEATURES) setFlagsFromString(`--${feature}`);
 }

@@ -3,7 +3,6 @@ import type { BuildSettings } from '../compile/settings.js';
 import type { Contents } from '../compile/toolchain.js';
 import type { LayoutResult } from '../layout/model.js';
 import { diskTree } from './disk-tree.js';
-import { tuneEngineForCompiler } from './engine.js';
 
 interface LayoutRequest {
   path: string;
@@ -13,7 +12,6 @@ interface LayoutRequest {
 }
 
 export async function layoutTask({ path, settings, sources, modes }: LayoutRequest): Promise<LayoutResult> {
-  tuneEngineForCompiler();
   const [{ layoutFile }, { loadToolchain }] = await Promise.all([
     import('../layout/index.js'),
     import('./llvm.js'),

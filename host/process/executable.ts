@@ -1,4 +1,4 @@
-import { BUILD_FORMAT, BUILD_SECTION, type BuildRecord } from '../build-record.js';
+import { BUILD_FORMAT, BUILD_SECTION, NULL_PAGE_SIZE, type BuildRecord } from '../build-record.js';
 import { UnalignError } from '../errors.js';
 import type { InstrumentOptions } from '../instrument/contract.js';
 import { readModule, Section } from '../instrument/module.js';
@@ -11,6 +11,8 @@ import { ALLOCATORS } from './heap.js';
 export const DEFAULT_MAX_MEMORY = 1 << 30;
 const PAGE_SIZE = 1 << 16;
 const MAX_PAGES = 1 << 16;
+/** Where wasm-ld starts the data, unless told otherwise. */
+const FOREIGN_NULL_PAGE_SIZE = 1024;
 
 /** How to run a module. A module that unalign built supplies its own `arch` and `os`. */
 export interface RunSettings extends Partial<Target> {
@@ -70,6 +72,8 @@ export class Executable {
   get instrumentOptions(): InstrumentOptions {
     const { arch, os } = this.target;
     const { mode, fixup, trapNull = this.record?.trapNull, maxMemory = DEFAULT_MAX_MEMORY } = this.settings;
+    // Only -z makes us suppose that another toolchain keeps nothing at the lowest addresses.
+    const isNullMapped = arch === 'none' || !this.record;
     const isTolerant = toleranceWindows(this.target).integerLoad > 0;
     const mayRecover = fixup || os === 'linux' || this.importsRecovery;
     return {
@@ -77,7 +81,9 @@ export class Executable {
       split: this.split,
       ownCode: this.record?.ownCode,
       resumable: mode === 'check' || mayRecover || isTolerant,
-      trapNull: trapNull ?? (os === 'linux' && arch !== 'none'),
+      trapNull:
+        trapNull || (isNullMapped ? false : trapNull === undefined && os === 'linux' ? true : 'stores'),
+      nullPageSize: this.record ? NULL_PAGE_SIZE : FOREIGN_NULL_PAGE_SIZE,
       maxPages: Math.min(Math.floor(maxMemory / PAGE_SIZE), MAX_PAGES),
       ...(mode === 'check' && {
         watch: Object.keys(ALLOCATORS),

@@ -46,7 +46,7 @@ export class Faults {
     });
   }
 
-  /** `-z`. Only a handler that leaves by `longjmp` or `exit` gets the program past this. */
+  /** Only a handler that leaves by `longjmp` or `exit` gets the program past this. */
   nullAccess(site: number, address: number): never {
     const { signals, map } = this.system;
     const signal = signals.names.indexOf('SIGSEGV');

@@ -17,7 +17,7 @@ import { ObjectFinder } from './objects.js';
 import { EXIT, gateStatus, hexAddress, type Death, type RunResult } from './result.js';
 import { Signals } from './signals.js';
 import { StandardStream, type Streams } from './streams.js';
-import { killedBy, Termination, terminationOf } from './termination.js';
+import { Termination, terminationOf } from './termination.js';
 
 /** The world outside a guest. */
 export interface Surroundings {
@@ -84,9 +84,11 @@ export class Process {
     return withDeepStacks(() => {
       try {
         (this.guest.exports._start as () => void)();
-        return this.exited(0);
+        return this.result(0, null);
       } catch (error) {
-        return error instanceof WASIProcExit ? this.exited(error.code & 0xff) : this.died(error as Error);
+        return error instanceof WASIProcExit
+          ? this.result(error.code & 0xff, null)
+          : this.died(error as Error);
       }
     });
   }
@@ -122,16 +124,10 @@ export class Process {
     for (const descriptor of this.wasi.fds) descriptor?.fd_close();
   }
 
-  private exited(status: number): RunResult {
-    if (this.wroteToNullPage())
-      return this.died(killedBy('SIGSEGV', 'a store through a null pointer; -z finds its line'));
-    return this.result(status, null);
-  }
-
   private died(error: Error): RunResult {
     const stack = backtrace(activationsOf(error, this.map), this.executable.symbols);
     const overflowed =
-      this.executable.record !== undefined && this.guest.stackPointer?.value < NULL_PAGE_SIZE;
+      this.executable.record !== undefined && this.guest.stackPointer?.value < 2 * NULL_PAGE_SIZE;
     const end = terminationOf(error, stack[0]?.function === 'abort', overflowed);
     if (!end) throw error;
     const address = end.address === undefined ? undefined : hexAddress(end.address);
@@ -144,13 +140,6 @@ export class Process {
     });
     this.flush();
     return result;
-  }
-
-  /** Unchecked stores cost nothing, and the page that they may not touch is never otherwise written. */
-  private wroteToNullPage(): boolean {
-    const { record, target } = this.executable;
-    const page = new Int32Array(this.guest.memory.buffer, 0, record ? NULL_PAGE_SIZE / 4 : 0);
-    return target.arch !== 'none' && page.some((word) => word !== 0);
   }
 
   private result(status: number, signal: string | null, death?: Death): RunResult {

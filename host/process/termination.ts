@@ -35,9 +35,11 @@ export function terminationOf(
   inAbort: boolean,
   stackOverflowed: boolean,
 ): Termination | undefined {
-  if (error instanceof Termination) return error;
-  if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) return undefined;
+  const isTrap = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+  if (!isTrap && !(error instanceof Termination)) return undefined;
+  // The stack runs into the null page, or over it.
   if (stackOverflowed) return killedBy('SIGSEGV', 'stack overflow');
+  if (error instanceof Termination) return error;
   // WASI has no signals, so its `abort` is a trap.
   if (inAbort) return killedBy('SIGABRT', 'the program called abort');
   const [, signal = 'SIGILL', cause = error.message] =

@@ -32,6 +32,7 @@ test("another toolchain's module has lines with DWARF, names without, and +u1 re
   const file = 'sscanf-into-packed-field.c';
   const [site] = (await check(prebuild(file, '-g'))).sites;
   assert.equal([site.file, site.line, site.function], [join(CASES, file), 16, 'main']);
+  assert.is((await run(prebuild(file), { os: 'linux', flags: ['-z'] })).exitCode, 0);
   const bare = prebuild(file, '-Wl,--strip-debug');
   const { exitCode, sites } = await run(bare);
   assert.equal([exitCode, sites[0].line, sites[0].stack.at(-1).function], [138, null, 'main']);
