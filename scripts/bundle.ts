@@ -2,22 +2,42 @@ import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { writeNotices } from './notices.js';
 
-/** The command, the API and their worker, in chunks that load on demand. Libraries stay dependencies. */
+/** Every run loads these, and finding a package takes Node longer than running a small program takes us. */
+const INLINED = ['@assemblyscript/loader', '@bjorn3/browser_wasi_shim', 'commander', 'nanotar', 'picocolors'];
+
+/** The command and the API, in chunks that load on demand; and their worker, as the one file that boots soonest. */
 export async function bundle(): Promise<void> {
   rmSync('dist/chunks', { recursive: true, force: true });
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  await build({
-    entryPoints: { unalign: 'host/cli/bin.ts', index: 'host/index.ts', worker: 'host/node/worker.ts' },
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    external: Object.keys(dependencies),
-  });
+  const external = Object.keys(dependencies).filter((name) => !INLINED.includes(name));
+  const common = { bundle: true, platform: 'node', target: 'node20', metafile: true, external } as const;
+  const results = await Promise.all([
+    build({
+      ...common,
+      entryPoints: { unalign: 'host/cli/bin.ts', index: 'host/index.ts' },
+      outdir: 'dist',
+      chunkNames: 'chunks/[name]-[hash]',
+      splitting: true,
+      format: 'esm',
+      // For the libraries that are CommonJS.
+      banner: {
+        js: "import { createRequire as $require } from 'node:module'; const require = $require(import.meta.url);",
+      },
+    }),
+    build({
+      ...common,
+      entryPoints: ['host/node/worker.ts'],
+      outfile: 'dist/worker.cjs',
+      format: 'cjs',
+      define: { 'import.meta.url': '__filename' },
+    }),
+  ]);
+  writeNotices(
+    'dist/NOTICES.txt',
+    results.map(({ metafile }) => metafile),
+  );
 }
 
 export async function emitTypes(): Promise<void> {

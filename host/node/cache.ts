@@ -86,7 +86,7 @@ export class Cache {
   }
 
   private pathOf(key: unknown): string {
-    // The worker names each chunk of the product by its hash, so any change to the product changes this.
+    // The worker holds all the code that makes an entry.
     edition ??= digest(readFileSync(workerFile()));
     return join(this.folder as string, digest(JSON.stringify([edition, key])));
   }
