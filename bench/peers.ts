@@ -8,7 +8,7 @@ import { compare, kernelProbe } from './timing.js';
 
 export const QEMU = 'qemu-hppa';
 export const SAFE_HEAP = 'wasm-opt --safe-heap';
-export const KERNEL = 'x86-64 Linux SIGBUS';
+const KERNEL = 'x86-64 Linux SIGBUS';
 export const ONE_TRAP = 'one trap and fixup';
 const UBSAN = 'clang -fsanitize=alignment';
 

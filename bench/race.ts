@@ -10,7 +10,7 @@ import type { Session } from './session.js';
 import type { Finished, Scratch } from './system.js';
 import { summarize, takeTurns } from './timing.js';
 
-export const MEAN = 'geometric mean';
+const MEAN = 'geometric mean';
 const QUICK_WORKLOADS = ['crc', 'interpreter'];
 
 export interface Workload {
@@ -64,7 +64,7 @@ async function checkedRun(entry: Entry, expected: Finished): Promise<number> {
   const { status, stdout, nanoseconds } = await entry();
   if (status === null) throw new Unfit('it was killed, or ran past --timeout');
   if (status !== expected.status || stdout !== expected.stdout)
-    throw new Unfit('its output differs from ours');
+    throw new Unfit("its output differs from unalign's first run");
   return nanoseconds;
 }
 

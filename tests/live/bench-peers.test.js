@@ -27,7 +27,7 @@ test('each peer runs the programs, but not one whose output depends on byte orde
   assert.equal(untimed[0], {
     name: 'order.c under qemu-hppa',
     status: 'skipped',
-    reason: 'its output differs from ours',
+    reason: "its output differs from unalign's first run",
   });
 });
 
