@@ -77,7 +77,8 @@ test('a trap can be stepped through, forward and back, by keyboard', () =>
     await page.click('#arm');
     assert.is(await verdict(page), 'Finished after 1 trap');
     assert.match(await page.textContent('.moment'), /^The handler decodes/);
-    assert.match(await press('ArrowRight', 2), /^Byte 2 of 4: 01/);
+    await page.keyboard.press('ArrowRight');
+    assert.match(await press('ArrowRight'), /^Byte 2 of 4: 01/);
     assert.match(await press('ArrowRight', 3), /^The program carries on/);
     assert.match(await page.textContent('#registers'), 'r28 = 0x1c3');
     assert.match(await press('ArrowLeft', 4), /^Byte 1 of 4: c3/);

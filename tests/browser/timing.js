@@ -4,6 +4,7 @@ import { servePlayground } from '../support/playground.js';
 import { launchChromium } from './session.js';
 
 const [VISITS, EDITS] = [7, 3];
+const SETTLE_MS = 2000;
 const [browser, server] = await Promise.all([launchChromium(), servePlayground()]);
 
 /** Runs in the page. Each run is timed from the edit before it, or from the start of navigation. */
@@ -24,6 +25,8 @@ while (visits.length < VISITS) {
   const ended = (runs) =>
     page.waitForFunction((count) => window.times.length === count, runs, { polling: 200 });
   await page.addInitScript(timeRuns);
+  // A fresh profile keeps the browser busy for a while, which a user's open browser is not.
+  await page.waitForTimeout(SETTLE_MS);
   await page.goto(server.url.href);
   await ended(1);
   await page.press('.cm-content', 'Control+End');

@@ -11,7 +11,9 @@ const ARROWS: Record<string, number | undefined> = { ArrowLeft: -1, ArrowRight: 
 
 export class TrapView {
   private readonly stepper = h('div', {
-    class: 'stepper',
+    id: 'stepper',
+    // It takes the focus when a button goes away, so that the arrow keys keep working.
+    tabindex: -1,
     onkeydown: ({ key }: KeyboardEvent) => this.go(this.position + (ARROWS[key] ?? 0)),
   });
   private readonly announcement = h('span', { class: 'unseen', role: 'status' });
