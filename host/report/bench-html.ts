@@ -74,7 +74,7 @@ export function renderHtml(report: BenchReport): string {
 
   function chartsOf(result: SuiteResult): Element[] {
     if (result.suite === 'rate') return [figureOf(rateChart(result, document))];
-    const scale = scaleOf(result.rows).isLog ? ', on a log scale' : '';
+    const scale = !result.targets && scaleOf(result.rows).isLog ? ', on a log scale' : '';
     const orange = result.rows.some(({ traps }) => traps) ? ' Orange cases trap.' : '';
     const key = `Measured time against ${result.baseline}${scale}.${orange} Lines are 95% intervals.`;
     return [

@@ -14,51 +14,53 @@ export interface Figure {
   svg: Element;
 }
 
-/** A chart for each group, all on one scale. */
-export function barCharts({ rows }: SuiteResult, document: Document): Figure[] {
-  const { isLog, low, high } = scaleOf(rows);
-  const longestName = Math.max(...rows.map(({ name }) => name.length));
+/** A chart for each group that is not just a baseline. They share a scale, unless each has its own target. */
+export function barCharts({ rows, targets }: SuiteResult, document: Document): Figure[] {
+  return groupBy(rows, ({ group, arch }) => [group, arch].filter(Boolean).join(', '))
+    .filter(([, bars]) => bars.some(({ error }) => error > 0))
+    .map(([caption, bars]) => ({ caption, svg: barChart(bars, targets ? bars : rows, document) }));
+}
+
+function barChart(bars: Row[], sameScale: Row[], document: Document): Element {
+  const { isLog, low, high } = scaleOf(sameScale);
+  const longestName = Math.max(...sameScale.map(({ name }) => name.length));
   const clamped = (ratio: number): number => Math.min(Math.max(ratio, low), high * 1.1);
   const upper = ({ ratio, error }: Row): number => clamped(ratio * (1 + error));
-  const groups = groupBy(rows, ({ group, arch }) => [group, arch].filter(Boolean).join(', '));
-  return groups.map(([caption, bars]) => ({
-    caption,
-    svg: Plot.plot({
-      document,
-      style: STYLE,
-      width: 480,
-      height: bars.length * ROW_HEIGHT + 28,
-      marginTop: 2,
-      marginBottom: 26,
-      marginLeft: Math.min(longestName * CHARACTER_WIDTH + 12, 240),
-      marginRight: 56,
-      x: {
-        type: isLog ? 'log' : 'linear',
-        domain: [low, high * 1.1],
-        ticks: isLog ? powersOfTen(low, high * 1.1) : 4,
-        tickFormat: (tick: number) => `${tick}x`,
-        label: null,
-        grid: true,
-      },
-      y: { domain: bars.map(({ name }) => name), label: null, tickSize: 0 },
-      marks: [
-        Plot.barX(bars, {
-          y: 'name',
-          x1: () => low,
-          x2: 'ratio',
-          fill: (row) => (row.traps ? ORANGE : BLUE),
-        }),
-        Plot.ruleY(bars, { y: 'name', x1: (row) => clamped(row.ratio / (1 + row.error)), x2: upper }),
-        Plot.text(bars, {
-          y: 'name',
-          x: upper,
-          text: (row) => formatRatio(row.ratio),
-          textAnchor: 'start',
-          dx: 4,
-        }),
-      ],
-    }),
-  }));
+  return Plot.plot({
+    document,
+    style: STYLE,
+    width: 480,
+    height: bars.length * ROW_HEIGHT + 28,
+    marginTop: 2,
+    marginBottom: 26,
+    marginLeft: Math.min(longestName * CHARACTER_WIDTH + 12, 240),
+    marginRight: 56,
+    x: {
+      type: isLog ? 'log' : 'linear',
+      domain: [low, high * 1.1],
+      ticks: isLog ? powersOfTen(low, high * 1.1) : 4,
+      tickFormat: (tick: number) => `${tick}x`,
+      label: null,
+      grid: true,
+    },
+    y: { domain: bars.map(({ name }) => name), label: null, tickSize: 0 },
+    marks: [
+      Plot.barX(bars, {
+        y: 'name',
+        x1: () => low,
+        x2: 'ratio',
+        fill: (row) => (row.traps ? ORANGE : BLUE),
+      }),
+      Plot.ruleY(bars, { y: 'name', x1: (row) => clamped(row.ratio / (1 + row.error)), x2: upper }),
+      Plot.text(bars, {
+        y: 'name',
+        x: upper,
+        text: (row) => formatRatio(row.ratio),
+        textAnchor: 'start',
+        dx: 4,
+      }),
+    ],
+  });
 }
 
 function powersOfTen(low: number, high: number): number[] {
