@@ -9,7 +9,7 @@ import type { Session } from './session.js';
 import { distFolder } from './system.js';
 import { kernelProbe, type Contestant } from './timing.js';
 
-export const kernelRounds = ({ quick }: Session): number => (quick ? 5 : 9);
+export const kernelRounds = ({ quick }: Session): number => (quick ? 5 : 7);
 
 /** The package ships the builds that `--quick` needs, since loading the compiler would take half its time. */
 export const shippedFolder = (): string => join(distFolder(), 'kernels');

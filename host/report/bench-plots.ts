@@ -6,7 +6,7 @@ import { groupBy, scaleOf } from './bench-tables.js';
 
 const [BLUE, ORANGE, GREY] = ['#4269d0', '#d9730d', '#808891'];
 const ROW_HEIGHT = 20;
-const CHARACTER_WIDTH = 6.5;
+const CHARACTER_WIDTH = 7.3;
 const STYLE = { fontSize: '12px', background: 'none' };
 
 export interface Figure {
@@ -24,7 +24,9 @@ export function barCharts({ rows, targets }: SuiteResult, document: Document): F
 function barChart(bars: Row[], sameScale: Row[], document: Document): Element {
   const { isLog, low, high } = scaleOf(sameScale);
   const longestName = Math.max(...sameScale.map(({ name }) => name.length));
-  const clamped = (ratio: number): number => Math.min(Math.max(ratio, low), high * 1.1);
+  // Room for the error bars, short of letting a wild one flatten the chart.
+  const top = Math.min(Math.max(...sameScale.map(({ ratio, error }) => ratio * (1 + error))), 3 * high);
+  const clamped = (ratio: number): number => Math.min(Math.max(ratio, low), top);
   const upper = ({ ratio, error }: Row): number => clamped(ratio * (1 + error));
   return Plot.plot({
     document,
@@ -37,8 +39,8 @@ function barChart(bars: Row[], sameScale: Row[], document: Document): Element {
     marginRight: 56,
     x: {
       type: isLog ? 'log' : 'linear',
-      domain: [low, high * 1.1],
-      ticks: isLog ? powersOfTen(low, high * 1.1) : 4,
+      domain: [low, top],
+      ticks: isLog ? powersOfTen(low, top) : 4,
       tickFormat: (tick: number) => `${tick}x`,
       label: null,
       grid: true,
