@@ -102,6 +102,7 @@ int main(int argc, char **argv) {
   *(volatile loose *)(global + argc) = 5;
   ((volatile struct wire *)&global[argc])->b = sizeof(char *) & 4;
   copy.a = ((pair_pointer)(global + 32 + argc))->a; /* FAULT */
+  __atomic_fetch_add((int *)(global + 41), 1, __ATOMIC_SEQ_CST); /* ATOMIC FAULT */
 #ifdef __cplusplus
   *reinterpret_cast<volatile short *>(global + argc) = 6; /* CPP */
 #endif
@@ -113,8 +114,8 @@ for (const level of ['-O0', '-O2']) {
   test(`${level}: a cast of a buffer is taken at its word`, async () => {
     await expectFaults(CASTS, { flags: [level] });
     await expectFaults(CASTS.replace('CPP', 'FAULT'), { name: 'test.cpp', flags: [level] });
-    await expectFaults(CASTS, { flags: [level, '+u1'] }, 'none');
-    await expectFaults(CASTS, { name: 'test.cpp', flags: [level, '+u1'] }, 'none');
+    await expectFaults(CASTS, { flags: [level, '+u1'] }, 'ATOMIC');
+    await expectFaults(CASTS, { name: 'test.cpp', flags: [level, '+u1'] }, 'ATOMIC');
   });
 
   test(`${level}: on PA-RISC 1.1, only a double needs 8 bytes`, async () => {

@@ -6,6 +6,7 @@ import type { Placement } from './placement.js';
 import { debugNodeOf, NAME, parseCall, scalarSize, splitList, typeOf } from './syntax.js';
 
 const ACCESS = new RegExp(String.raw`^(  (?:(${NAME}) = load|store) (?:volatile )?)(?!atomic )`);
+const ATOMIC = new RegExp(String.raw`^  (?:${NAME} = )?(?:atomicrmw|cmpxchg|load atomic|store atomic) `);
 const BY_VALUE = new RegExp(String.raw` byval\((${NAME})\) align (\d+) (${NAME})`, 'g');
 const BLOCK_OPERATION = /^ {2}call void @llvm\.mem(cpy|move|set)\.p/;
 
@@ -29,6 +30,7 @@ export class AccessRules {
   apply(line: string): string {
     const access = ACCESS.exec(line);
     if (access) return this.loadOrStore(line, access[1], access[2]);
+    if (ATOMIC.test(line)) return onNaturalBoundary(line);
     const operation = BLOCK_OPERATION.exec(line)?.[1];
     if (operation) return this.block(line, operation);
     return line.includes(' byval(') && this.settings.arch !== 'none' ? this.byValue(line) : line;
@@ -91,6 +93,13 @@ export class AccessRules {
   private split(alignment: number, { object }: Origin): number {
     return object ? alignment : Math.min(alignment, this.settings.flags.split ?? alignment);
   }
+}
+
+/** No machine can do an atomic operation in pieces, wherever the compiler knows its operand to lie. */
+function onNaturalBoundary(line: string): string {
+  const operands = splitList(line.replace(ATOMIC, '').replace(/^(?:weak |volatile )*/, ''));
+  const size = scalarSize(typeOf(operands[/ (?:load|store) atomic /.test(line) ? 0 : 1]));
+  return size ? line.replace(/, align \d+/, `, align ${size}`) : line;
 }
 
 /**
