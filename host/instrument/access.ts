@@ -33,7 +33,7 @@ export function nullLimitOf(access: Form['access'], options: InstrumentOptions):
   return (trapNull === 'stores' ? access === 'store' : trapNull) ? nullPageSize : 0;
 }
 
-export const FORMS = new Map<number, Form>();
+const FORMS = new Map<number, Form>();
 
 function define(first: number, forms: Omit<Form, 'op'>[]): void {
   forms.forEach((form, index) => FORMS.set(first + index, { op: first + index, ...form }));

@@ -27,7 +27,7 @@ export function memberParts(types: CompiledTypes, member: Node, outerBit = 0): P
 }
 
 /** Where the data of a base class ends; a derived class may use the padding after that. */
-export function dataSize(record: Node): number {
+function dataSize(record: Node): number {
   const bases = basesOf(record).filter((base) => !base.has('Virtual'));
   const ends = [
     ...membersOf(record).map((member) => member.number('offset') + member.number('size')),

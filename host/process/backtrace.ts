@@ -7,7 +7,7 @@ export interface Activation {
   offset: number;
 }
 
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 const ENGINE_FRAME = /([^\s(]*):wasm-function\[(\d+)\]:0x([\da-f]+)/g;
 /** The C library's start-up, and code that the compile stage added. */
 const PLUMBING = /^(?:_start(?:\.command_export)?$|unalign\.)/;

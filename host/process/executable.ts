@@ -8,7 +8,7 @@ import { Symbols } from '../symbols/index.js';
 import { decodeText } from '../text.js';
 import { ALLOCATORS } from './heap.js';
 
-export const DEFAULT_MAX_MEMORY = 1 << 30;
+const DEFAULT_MAX_MEMORY = 1 << 30;
 const PAGE_SIZE = 1 << 16;
 const MAX_PAGES = 1 << 16;
 /** Where wasm-ld starts the data, unless told otherwise. */

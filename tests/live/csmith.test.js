@@ -1,5 +1,5 @@
 // Csmith's programs are free of undefined behaviour, so any finding in one is a false alarm. Their output is
-// compared with that of GCC's build under qemu-hppa. CSMITH_PROGRAMS=200 is the full run.
+// compared with that of Debian Clang's plain build, run by Node's own WASI. CSMITH_PROGRAMS=200 is the full run.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from 'uvu';
@@ -10,15 +10,21 @@ import { folderWith } from '../support/programs.js';
 const COUNT = Number(process.env.CSMITH_PROGRAMS ?? 12);
 const FIRST_SEED = Number(process.env.CSMITH_SEED ?? 1);
 const INCLUDE = '-I/usr/include/csmith';
+const RUN_REFERENCE = `const wasi = new (require('node:wasi').WASI)({ version: 'preview1' });
+  const guest = new WebAssembly.Module(fs.readFileSync('reference.wasm'));
+  process.exitCode = wasi.start(new WebAssembly.Instance(guest, wasi.getImportObject()));`;
 const cwd = folderWith();
 
 /** The program's path and output, unless it runs too long, as some do. */
 function generate(seed) {
   const source = join(cwd, `${seed}.c`);
-  // What a union's members read as depends on the byte order.
-  execFileSync('csmith', ['--seed', seed, '--no-packed-struct', '--no-unions', '-o', source], { cwd });
-  execFileSync('hppa-linux-gnu-gcc', ['-w', '-static', INCLUDE, source, '-o', 'reference'], { cwd });
-  const { status, stdout } = spawnSync('qemu-hppa', ['reference'], { cwd, encoding: 'utf8', timeout: 1000 });
+  execFileSync('csmith', ['--seed', seed, '--no-packed-struct', '-o', source], { cwd });
+  execFileSync('clang-19', ['--target=wasm32-wasi', '-w', INCLUDE, source, '-o', 'reference.wasm'], { cwd });
+  const { status, stdout } = spawnSync(process.execPath, ['-e', RUN_REFERENCE], {
+    cwd,
+    encoding: 'utf8',
+    timeout: 1000,
+  });
   return status === 0 ? { source, stdout } : undefined;
 }
 
