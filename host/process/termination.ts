@@ -23,7 +23,7 @@ const ENGINE_TRAPS: [message: RegExp, signal: string, cause: string][] = [
   [
     /signature|null function|table index|indirect call/i,
     'SIGSEGV',
-    'a call through a pointer that is null, wild, or to a function of another type',
+    'a call through a pointer that is null, wild, or to a function with other parameters or another result, which unalign cannot emulate',
   ],
   [/unreachable/i, 'SIGILL', 'it reached code that the compiler took to be unreachable'],
   [/bounds|typed array length/i, 'SIGSEGV', 'an access to an address outside its memory'],
