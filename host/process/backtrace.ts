@@ -36,9 +36,10 @@ export function activationsOf(error: Error, map: ModuleMap): Activation[] {
 }
 
 export function backtrace(activations: Activation[], symbols: Symbols): Frame[] {
-  const frames = activations
-    .flatMap(({ functionIndex, offset }) => symbols.frames(functionIndex, offset))
-    .filter((frame) => !PLUMBING.test(frame.function));
+  const all = activations.flatMap(({ functionIndex, offset }) => symbols.frames(functionIndex, offset));
+  const frames = all.filter((frame) => !PLUMBING.test(frame.function));
+  // An optimiser may have inlined the whole program into its start-up.
+  if (frames.length === 0) return all;
   // The toolchain wraps `main` in further functions of that name.
   while (
     frames.at(-1)?.file === null &&
