@@ -18,7 +18,7 @@ const PROJECT = {
     export const wrong = () => run('p.c', { arch: 'vax' });
     try { new Machine().load('u32', 0x1001); } catch (error) { console.log(sites[0].line, error instanceof BusError); }`,
 };
-const STRICT = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--types', ''];
+const STRICT = ['--strict', '--module', 'nodenext', '--target', 'es2022'];
 
 const SOURCES = {
   'a tarball'() {
