@@ -18,6 +18,7 @@ import { loadToolchain } from '../host/node/llvm.js';
 import { compileJob } from '../host/playground/engine/compile.js';
 import { precompiledJobs, type Job } from '../host/playground/engine/jobs.js';
 import type { Manifest } from '../host/playground/manifest.js';
+import { writeNotices } from './notices.js';
 import { readLessons } from './read-lessons.js';
 
 const [SOURCE, OUT] = ['host/playground', 'dist/playground'];
@@ -35,8 +36,9 @@ export async function buildPlayground(): Promise<void> {
   if (!existsSync(join(OUT, precompiled))) await precompile(jobs, join(OUT, precompiled));
 
   const manifest: Manifest = { lessons, precompiled, compiler: { llvm, resources, size } };
-  await build({
+  const { metafile } = await build({
     ...FOR_BROWSERS,
+    metafile: true,
     entryPoints: {
       page: `${SOURCE}/main.ts`,
       worker: `${SOURCE}/engine/worker.ts`,
@@ -45,6 +47,7 @@ export async function buildPlayground(): Promise<void> {
     outdir: OUT,
     define: { BUILT_MANIFEST: JSON.stringify(manifest) },
   });
+  writeNotices(join(OUT, 'NOTICES.txt'), [metafile]);
   for (const name of ['index.html', 'icon.svg']) copyFileSync(join(SOURCE, name), join(OUT, name));
 }
 

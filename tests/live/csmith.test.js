@@ -10,7 +10,7 @@ import { folderWith } from '../support/programs.js';
 const COUNT = Number(process.env.CSMITH_PROGRAMS ?? 12);
 const FIRST_SEED = Number(process.env.CSMITH_SEED ?? 1);
 const INCLUDE = '-I/usr/include/csmith';
-const RUN_REFERENCE = `const wasi = new (require('node:wasi').WASI)({ version: 'preview1' });
+const RUN_REFERENCE = `const wasi = new (require('node:wasi').WASI)({ version: 'preview1', args: ['reference'] });
   const guest = new WebAssembly.Module(fs.readFileSync('reference.wasm'));
   process.exitCode = wasi.start(new WebAssembly.Instance(guest, wasi.getImportObject()));`;
 const cwd = folderWith();
@@ -20,12 +20,14 @@ function generate(seed) {
   const source = join(cwd, `${seed}.c`);
   execFileSync('csmith', ['--seed', seed, '--no-packed-struct', '-o', source], { cwd });
   execFileSync('clang-19', ['--target=wasm32-wasi', '-w', INCLUDE, source, '-o', 'reference.wasm'], { cwd });
-  const { status, stdout } = spawnSync(process.execPath, ['-e', RUN_REFERENCE], {
+  const { status, stdout, error } = spawnSync(process.execPath, ['-e', RUN_REFERENCE], {
     cwd,
     encoding: 'utf8',
-    timeout: 1000,
+    timeout: 1500,
   });
-  return status === 0 ? { source, stdout } : undefined;
+  if (error?.code === 'ETIMEDOUT') return undefined;
+  assert.is(status, 0, `the reference for seed ${seed}`);
+  return { source, stdout };
 }
 
 let seed = FIRST_SEED;
