@@ -89,8 +89,8 @@ test('setjmp, long double, binary streams and the exit status', async () => {
 });
 
 test("macros name the target, but the byte order is the program's own", async () => {
-  const text = `#include <endian.h>
-  #include <stdio.h>
+  const text = `#include <stdio.h>
+  #include <endian.h>
   #define SHOW(name) printf(#name " ");
   int main(void) {
   ${['__hppa', '_PA_RISC2_0', '__ia64', '__hpux', '__linux__', '_ILP32', '_BIG_ENDIAN'].map((name) => `#ifdef ${name}\nSHOW(${name})\n#endif`).join('\n')}
@@ -100,8 +100,19 @@ test("macros name the target, but the byte order is the program's own", async ()
     const { stdout, exitCode } = await runText(text, options);
     return stdout + exitCode;
   };
-  assert.is(await shown({ arch: 'pa-risc-2.0' }), '__hppa _PA_RISC2_0 __hpux _ILP32 0');
+  assert.is(await shown({ arch: 'pa-risc-2.0' }), '__hppa _PA_RISC2_0 _ILP32 0');
   assert.is(await shown({ arch: 'ia64', os: 'linux' }), '__ia64 __linux__ _ILP32 0');
+});
+
+test('a file that takes __hppa to mean big-endian still learns the true byte order', async () => {
+  const sources = {
+    'order.h':
+      '#if defined(__sparc) || \\\r\n defined(__hppa)\r\n#define IS_BIG_ENDIAN 1\r\n#else\r\n#define IS_BIG_ENDIAN 0\r\n#endif',
+  };
+  const text = '#include "order.h"\nint one = 1;\nint main(void) { return IS_BIG_ENDIAN == *(char *)&one; }';
+  const program = await compileText(text, { sources });
+  assert.match(program.warnings, /order.h: warning: .*without __hppa/);
+  assert.is((await run(program)).exitCode, 0);
 });
 
 test('what is not supported is refused by name, when the program comes to it', async () => {

@@ -4,14 +4,15 @@ import { SIGNAL_TEXT, signalNames } from '../signal-numbers.js';
 import type { BuildSettings } from './settings.js';
 
 // No byte-order macro follows the machine: programs are little-endian, and Clang's own say so.
-const ARCH_MACROS: Record<Arch, string[]> = {
+export const ARCH_MACROS: Record<Arch, string[]> = {
   'pa-risc': ['__hppa', '__hppa__', '_PA_RISC1_1'],
   'pa-risc-2.0': ['__hppa', '__hppa__', '_PA_RISC2_0'],
   ia64: ['__ia64', '__ia64__'],
   none: [],
 };
+// Not `__hpux`: code takes it to mean big-endian on either machine, and to promise HP's own headers.
 const OS_MACROS: Record<Os, string[]> = {
-  hpux: ['__hpux', '__hpux__'],
+  hpux: [],
   linux: ['__linux', '__linux__'],
 };
 const ALWAYS = ['__unalign__', '__unix', '__unix__', '_WASI_EMULATED_SIGNAL'];

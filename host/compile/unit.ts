@@ -3,8 +3,10 @@ import { toChars } from '../dialect/bytes.js';
 import { needsDialect, preprocess, sourceLines, translate } from '../dialect/index.js';
 import { UnalignError } from '../errors.js';
 import { decodeText } from '../text.js';
+import { findByteOrderGuess } from './byte-order.js';
 import { hideCastOperands } from './casts.js';
 import { createFrontend, succeeded, TARGET_ARGS } from './frontend.js';
+import { ARCH_MACROS } from './guest-headers.js';
 import { applyTargetRules, type TargetIr } from './ir/index.js';
 import type { Signature, UnitSymbols } from './ir/linkage.js';
 import type { SourcePlace } from './ir/metadata.js';
@@ -28,8 +30,28 @@ export interface Unit extends UnitSymbols {
   lookups: string[];
 }
 
-/** Source, HP's dialect, unoptimised IR, the target's rules, an object file. */
 export function compileUnit(job: UnitJob, compiler: Compiler, tree: SourceTree): Unit {
+  const unit = compileOnce(job, compiler, tree);
+  const { arch, flags } = job.settings;
+  const misled = arch.startsWith('pa-risc') && findByteOrderGuess(unit.lookups, tree);
+  if (!misled) return unit;
+
+  const passed = [...ARCH_MACROS[arch].map((macro) => `-U${macro}`), ...flags.passed];
+  const neutral = compileOnce(
+    { ...job, settings: { ...job.settings, flags: { ...flags, passed } } },
+    compiler,
+    tree,
+  );
+  const warning = `${misled}: warning: this takes PA-RISC to be big-endian, so ${job.path} is compiled without __hppa`;
+  return {
+    ...neutral,
+    warnings: `${warning}\n${neutral.warnings}`.trimEnd(),
+    lookups: [...unit.lookups, ...neutral.lookups],
+  };
+}
+
+/** Source, HP's dialect, unoptimised IR, the target's rules, an object file. */
+function compileOnce(job: UnitJob, compiler: Compiler, tree: SourceTree): Unit {
   const { path, settings } = job;
   const frontend = createFrontend(path, settings, compiler, tree);
   checkSource(path, tree);
