@@ -3,7 +3,7 @@ import * as assert from 'uvu/assert';
 import { check, renderCheck, renderRun, run } from '../host/index.js';
 import { toSarif } from '../host/report/sarif.js';
 import { parseSuppressions, suppress } from '../host/report/suppressions.js';
-import { compileText, linesWith, runText } from './support/programs.js';
+import { compileText, linesWith, ROOT, runText } from './support/programs.js';
 
 const TEXT = `#include <stdio.h>
 #include <stdlib.h>
@@ -161,6 +161,15 @@ test('a built module keeps its target, and +u1 splits all of it', async () => {
   assert.is((await run(wasm, { flags: ['+u1'] })).exitCode, 4);
   assert.is((await run(wasm, { arch: 'none' })).exitCode, 4);
   assert.match(await run(wasm, { arch: 'pa-risc' }).catch(String), /built for --arch ia64/);
+});
+
+// Built for ia64, and never to be rebuilt, from these two lines:
+//   int room[2];
+//   int main(void) { return *(int *)((char *)room + 2); }
+test('a module stored in format 1 opens whole', async () => {
+  const [site] = (await run(`${ROOT}tests/recorded/format-1.wasm`)).sites;
+  assert.equal([site.file, site.line, site.trap.arch], ['stored.c', 2, 'ia64']);
+  assert.equal(site.object, { kind: 'global', name: 'room', size: 8, offset: 2 });
 });
 
 test.run();
