@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   constants,
   copyFileSync,
@@ -12,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UnalignError } from '../errors.js';
+import { digest } from '../node/cache.js';
 import { causeOf } from '../node/disk-tree.js';
 import type { SiteFiles } from './playground-files.js';
 
@@ -19,7 +19,7 @@ import type { SiteFiles } from './playground-files.js';
 const RECORD = 'unalign-playground.json';
 const SITE_PATH = /^(?:\w[\w-]*\/)?\w[\w.-]*$/;
 
-const checksumOf = (path: string): string => createHash('sha256').update(readFileSync(path)).digest('hex');
+const checksumOf = (path: string): string => digest(readFileSync(path));
 
 /** Replaces an earlier export, and leaves all else in the folder alone. A clash is found before anything is written. */
 export function exportSite(files: SiteFiles, folder: string): void {

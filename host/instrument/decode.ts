@@ -1,3 +1,4 @@
+import { hex } from '../machine/hex.js';
 import { ENCODINGS, Immediate, type Encoding } from './encodings.js';
 import { readValueType } from './module.js';
 import { blockTypeOf, type Op } from './opcodes.js';
@@ -29,8 +30,7 @@ export interface Body {
 }
 
 function unknown(op: number, at: number): Error {
-  const hex = (value: number): string => `0x${value.toString(16).padStart(2, '0')}`;
-  const name = op > 0xff ? `${hex(op >> 12)} ${hex(op & 0xfff)}` : hex(op);
+  const name = op > 0xff ? `${hex(op >> 12, 2)} ${hex(op & 0xfff, 2)}` : hex(op, 2);
   return unsupported(`the unknown instruction ${name} (at byte ${at})`);
 }
 

@@ -1,4 +1,5 @@
 import { UnalignError } from '../errors.js';
+import { decodeText } from '../text.js';
 
 export function damaged(detail: string): UnalignError {
   return new UnalignError(`the WebAssembly module is damaged: ${detail}`);
@@ -7,8 +8,6 @@ export function damaged(detail: string): UnalignError {
 export function unsupported(feature: string): UnalignError {
   return new UnalignError(`the WebAssembly module uses ${feature}, which unalign does not support`);
 }
-
-const utf8 = new TextDecoder();
 
 /** A cursor over part of a module. Positions count from the start of the module. */
 export class Reader {
@@ -64,7 +63,7 @@ export class Reader {
   }
 
   name(): string {
-    return utf8.decode(this.sized().rest());
+    return decodeText(this.sized().rest());
   }
 
   vector<Item>(readItem: () => Item): Item[] {

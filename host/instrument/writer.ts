@@ -1,6 +1,5 @@
+import { encodeText } from '../text.js';
 import { Op } from './opcodes.js';
-
-const utf8 = new TextEncoder();
 
 /** A growing buffer of WebAssembly encodings. */
 export class Writer {
@@ -47,7 +46,7 @@ export class Writer {
   }
 
   name(text: string): this {
-    return this.sized(utf8.encode(text));
+    return this.sized(encodeText(text));
   }
 
   /** An instruction, with its immediate if that is one index. */

@@ -69,11 +69,17 @@ export class Executable {
     return split && split < (this.record?.split ?? Infinity) ? split : undefined;
   }
 
+  private get nullChecks(): InstrumentOptions['trapNull'] {
+    const asked = this.settings.trapNull ?? this.record?.trapNull;
+    if (asked) return true;
+    // Only -z makes us suppose that another toolchain keeps nothing at the lowest addresses.
+    if (this.target.arch === 'none' || !this.record) return false;
+    return asked === undefined && this.target.os === 'linux' ? true : 'stores';
+  }
+
   get instrumentOptions(): InstrumentOptions {
     const { arch, os } = this.target;
-    const { mode, fixup, trapNull = this.record?.trapNull, maxMemory = DEFAULT_MAX_MEMORY } = this.settings;
-    // Only -z makes us suppose that another toolchain keeps nothing at the lowest addresses.
-    const isNullMapped = arch === 'none' || !this.record;
+    const { mode, fixup, maxMemory = DEFAULT_MAX_MEMORY } = this.settings;
     const isTolerant = toleranceWindows(this.target).integerLoad > 0;
     const mayRecover = fixup || os === 'linux' || this.importsRecovery;
     return {
@@ -81,8 +87,7 @@ export class Executable {
       split: this.split,
       ownCode: this.record?.ownCode,
       resumable: mode === 'check' || mayRecover || isTolerant,
-      trapNull:
-        trapNull || (isNullMapped ? false : trapNull === undefined && os === 'linux' ? true : 'stores'),
+      trapNull: this.nullChecks,
       nullPageSize: this.record ? NULL_PAGE_SIZE : FOREIGN_NULL_PAGE_SIZE,
       maxPages: Math.min(Math.floor(maxMemory / PAGE_SIZE), MAX_PAGES),
       ...(mode === 'check' && {

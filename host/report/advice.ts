@@ -1,4 +1,5 @@
 // What to say about a site: plain sentences that the terminal, SARIF and the playground share.
+import { startsLibraryCopy } from '../library-copy.js';
 import type { TrapFrame } from '../machine/frame.js';
 import type { MemoryObject, Site } from '../process/result.js';
 import type { SourceLine } from './source-line.js';
@@ -53,10 +54,8 @@ export function remediesFor(site: Site): Remedy[] {
   ];
 }
 
-const LIBRARY_COPY = /\b(?:mem(?:cpy|move|set)|bcopy|bzero)\b/;
 const isLibraryCopy = (site: Site, source?: SourceLine): boolean =>
-  !site.precompiled &&
-  LIBRARY_COPY.exec(source?.after.replace(/^(?:std|::|__builtin_)+/, '') ?? '')?.index === 0;
+  !site.precompiled && startsLibraryCopy(source?.after ?? '');
 
 /** What else the reader should know to make sense of the site. */
 export function notesFor(site: Site, source?: SourceLine): string[] {

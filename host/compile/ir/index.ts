@@ -1,3 +1,4 @@
+import { startsLibraryCopy } from '../../library-copy.js';
 import type { BuildSettings } from '../settings.js';
 import { AccessRules, withoutPointerPromises } from './accesses.js';
 import { Linkage, type Signature, type UnitSymbols } from './linkage.js';
@@ -27,10 +28,7 @@ export function applyTargetRules(
   const metadata = new Metadata(ir.slice(metadataAt));
   const isLibraryCall = (node: string | undefined): boolean => {
     const place = metadata.placeOf(node);
-    return (
-      place !== undefined &&
-      /^(?:std|::|__builtin_)*(?:mem(?:cpy|move|set)|bcopy|bzero)\b/.test(sourceAt(place))
-    );
+    return place !== undefined && startsLibraryCopy(sourceAt(place));
   };
   const origins = new Origins();
   const placement = new Placement(settings.placement, metadata);
