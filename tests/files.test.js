@@ -1,5 +1,5 @@
 // Files as users save them, and the files that a guest may reach.
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -111,6 +111,16 @@ test('neither .. nor a link leads out of a granted folder', async () => {
   assert.is((await go('move', `${inside}/new`, `${inside}/in.txt`, `${inside}/door/moved`)).exitCode, 1);
   assert.equal([readdirSync(outside), readFileSync(`${outside}/secret`, 'utf8')], [['secret'], 'the secret']);
   assert.ok(existsSync(`${inside}/in.txt`));
+});
+
+test('a header that is saved during a build is not missed by the next', async () => {
+  const folder = folderWith({
+    'v.c': '#include "v.h"\nint main(void) { return VALUE; }',
+    'v.h': '#define VALUE 1',
+  });
+  const onProgress = (step) => step === 'Linking' && writeFileSync(join(folder, 'v.h'), '#define VALUE 2');
+  assert.is((await run(join(folder, 'v.c'), { onProgress })).exitCode, 1);
+  assert.is((await run(join(folder, 'v.c'))).exitCode, 2);
 });
 
 test.run();

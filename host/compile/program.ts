@@ -13,8 +13,6 @@ export interface BuiltProgram {
   wasm: Uint8Array;
   /** What the compiler said; empty if nothing. */
   warnings: string;
-  /** Every path of the user's that was looked at, found or not. */
-  lookups: string[];
 }
 
 const HEAP_FUNCTIONS = ['malloc', 'calloc', 'realloc', 'free', 'malloc_usable_size'];
@@ -70,7 +68,6 @@ export async function buildProgram(
   return {
     wasm: linked.wasm,
     warnings: units.flatMap((unit) => unit.warnings || []).join('\n'),
-    lookups: [...new Set(units.flatMap((unit) => unit.lookups))],
   };
 }
 

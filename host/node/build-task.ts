@@ -35,16 +35,22 @@ export async function buildTask(request: BuildRequest, tell: Tell): Promise<Buil
   const cache = new Cache(cc ? false : request.cache);
   const key = ['program', paths, settings, paths.map((path) => fingerprint(tree, path))];
   const cached = cache.getBuilt<BuiltProgram>(key, tree);
-  if (cached) return cached;
+  if (cached) return cached.value;
 
   tell({ progress: 'Loading the compiler' });
   const [toolchain, { buildProgram }] = await Promise.all([
     import('./llvm.js').then(({ loadToolchain }) => loadToolchain()),
     import('../compile/program.js'),
   ]);
-  const compileUnits = (jobs: UnitJob[]): Promise<Unit[]> => compileAll(jobs, request, tree, cache, tell);
+  // The files as each unit's compiler saw them: one may be saved again while the build goes on.
+  const seen: Fingerprinted<BuiltProgram>['seen'] = [];
+  const compileUnits = async (jobs: UnitJob[]): Promise<Unit[]> => {
+    const units = await compileAll(jobs, request, tree, cache, tell);
+    for (const unit of units) seen.push(...unit.seen);
+    return units.map(({ value }) => value);
+  };
   const program = await buildProgram(paths, settings, toolchain, tree, compileUnits);
-  cache.put(key, withFingerprints(program, tree));
+  cache.put(key, { seen, value: program });
   cache.trim();
   return program;
 }
@@ -55,7 +61,7 @@ async function compileAll(
   tree: SourceTree,
   cache: Cache,
   tell: Tell,
-): Promise<Unit[]> {
+): Promise<Fingerprinted<Unit>[]> {
   const keyOf = (job: UnitJob): unknown => ['unit', job, fingerprint(tree, job.path)];
   const sizeOf = (index: number): number => tree.find(jobs[index].path)?.bytes?.length ?? 0;
   const units = jobs.map((job) => cache.getBuilt<Unit>(keyOf(job), tree));
@@ -73,12 +79,12 @@ async function compileAll(
       const request = { job: jobs[index], llvm, sources, cc, cache: folder };
       const built = await (threads > 1 ? inThread('unit', request) : unitTask(request));
       cache.put(keyOf(jobs[index]), built);
-      units[index] = built.value;
+      units[index] = built;
     }
   }
   await Promise.all(Array.from({ length: threads }, drain)).finally(() => queue.splice(0));
   tell({ progress: 'Linking' });
-  return units as Unit[];
+  return units as Fingerprinted<Unit>[];
 }
 
 export async function unitTask(

@@ -18,10 +18,15 @@ export function defaultCacheFolder(): string {
 const checksum = (bytes: Uint8Array | string): Buffer => createHash('sha256').update(bytes).digest();
 export const digest = (bytes: Uint8Array | string): string => checksum(bytes).toString('hex');
 
+/** A header is digested once, however many units include it. */
+const digests = new WeakMap<Uint8Array, string>();
+
 /** What a path holds: a digest, a folder, or nothing. */
 export function fingerprint(tree: SourceTree, path: string): string {
   const entry = tree.find(path);
-  return entry?.bytes ? digest(entry.bytes) : entry ? 'folder' : 'absent';
+  if (!entry?.bytes) return entry ? 'folder' : 'absent';
+  if (!digests.has(entry.bytes)) digests.set(entry.bytes, digest(entry.bytes));
+  return digests.get(entry.bytes)!;
 }
 
 let edition: string | undefined;
@@ -63,9 +68,9 @@ export class Cache {
   }
 
   /** A result that holds while every path that its compiler looked at is as it was. */
-  getBuilt<Value>(key: unknown, tree: SourceTree): Value | undefined {
+  getBuilt<Value>(key: unknown, tree: SourceTree): Fingerprinted<Value> | undefined {
     const entry = this.get<Fingerprinted<Value>>(key);
-    return entry?.seen.every(([path, print]) => fingerprint(tree, path) === print) ? entry.value : undefined;
+    return entry?.seen.every(([path, print]) => fingerprint(tree, path) === print) ? entry : undefined;
   }
 
   /** Deletes the oldest entries once the folder is over its limit. */
